@@ -1,0 +1,177 @@
+"""The reader's arrays, checked in one place."""
+
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+_NOT_NUMBERS = {
+    "U": "text; convert it to numbers, for instance with pandas.to_numeric",
+    "M": "dates; convert them to elapsed time in a unit of your choice",
+    "m": "durations; divide them by a unit of time",
+    "c": "complex numbers; treat the real and imaginary parts as separate values",
+}
+_DROP_OR_FILL = "drop those rows for every model, or fill them in"
+
+
+def numbers(values: Any, name: str) -> NDArray[Any]:
+    """Return finite real numbers, in their own dtype so that a large array is not copied."""
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked values; {_DROP_OR_FILL}.")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of unequal length; make them all alike.") from None
+    if array.size == 0:
+        raise ValueError(f"{name} is empty; give at least one value.")
+    if array.dtype.kind == "O":
+        array = _unbox(array, name)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} holds {_NOT_NUMBERS.get(array.dtype.kind, _NOT_NUMBERS['U'])}.")
+    # The extremes reveal any NaN or infinity without a temporary as large as the array.
+    if not -np.inf < array.min() <= array.max() < np.inf:
+        if array.ndim == 0:
+            raise ValueError(f"{name} is {array}; give a finite number.")
+        where = tuple(np.argwhere(~np.isfinite(array))[0])
+        kind = "missing values (NaN)" if np.isnan(array[where]) else "infinite values"
+        raise ValueError(f"{name} has {kind}, first at position {where[0]}; {_DROP_OR_FILL}.")
+    return array
+
+
+def _unbox(objects: NDArray[Any], name: str) -> Array:
+    for item in objects.flat:
+        if item is None or type(item).__name__ == "NAType":
+            raise ValueError(f"{name} has missing values; {_DROP_OR_FILL}.")
+        if not isinstance(item, Real | Decimal | np.bool_):
+            raise TypeError(
+                f"{name} holds {item!r:.60}, which is not a real number; "
+                "convert any text, dates or other objects to numbers."
+            )
+    return objects.astype(float)
+
+
+def response(y: Any) -> NDArray[Any]:
+    """Return the measured values as a vector."""
+    array = numbers(y, "y")
+    if array.ndim == 2 and array.shape[1] == 1:
+        return array[:, 0]
+    if array.ndim != 1:
+        raise ValueError(f"y has shape {array.shape}; give one value per point, shape (n,).")
+    return array
+
+
+def one_or_each(values: Any, name: str, count: int, unit: str) -> Array:
+    """Return one number (as a 0-d array) or `count` of them."""
+    array = numbers(values, name).astype(float, copy=False)
+    if array.shape not in ((), (count,)):
+        raise ValueError(
+            f"{name} has shape {array.shape}; give one number, or one per {unit} ({count})."
+        )
+    return array
+
+
+def noise_levels(sigma: Any, n: int) -> Array:
+    """Return a known sigma: one positive number, or one per point."""
+    array = one_or_each(sigma, "sigma", n, "point")
+    if array.min() <= 0:
+        raise ValueError(
+            f"sigma must be positive and finite, but has {array.min():g}; "
+            "if the noise level is unknown, pass a distribution such as stats.loguniform(a, b)."
+        )
+    return array
+
+
+def prior_widths(prior_sd: Any, m: int) -> Array:
+    """Return positive, finite prior widths: one, or one per column."""
+    try:
+        array = one_or_each(prior_sd, "prior_sd", m, "column")
+    except ValueError:
+        if np.any(np.asarray(prior_sd, dtype=object) == np.inf):
+            raise ValueError(f"prior_sd is infinite. {IMPROPER}") from None
+        raise
+    if array.min() <= 0:
+        raise ValueError(
+            f"prior_sd must be positive and finite, but has {array.min():g}; "
+            "to pin a parameter to its prior_mean, give it a very small width."
+        )
+    return array
+
+
+IMPROPER = (
+    "An improper prior cannot be normalised: as a prior widens without limit the evidence "
+    "falls to zero, whatever the data. Give a finite width that covers the values you find "
+    "plausible."
+)
+
+
+def design_panels(design: Any, n: int) -> tuple[list[NDArray[Any]], tuple[str, ...]]:
+    """Return side-by-side 2-d pieces of the design, and a name for each column.
+
+    A DataFrame stays in its columns, because joining them would copy it whole.
+    """
+    if hasattr(design, "columns"):
+        names = tuple(str(label) for label in design.columns)
+        if not names:
+            raise ValueError("design is empty; give at least one column.")
+        panels = [numbers(c, f"design column {label!r}")[:, None] for label, c in design.items()]
+    else:
+        array = numbers(design, "design")
+        if array.ndim not in (1, 2):
+            raise ValueError(f"design has shape {array.shape}; give shape (n,) or (n, m).")
+        panels = [array.reshape(len(array), -1)]
+        label = getattr(design, "name", None)
+        names = default_names(panels[0].shape[1]) if label is None else (str(label),)
+    if len(panels[0]) != n:
+        raise ValueError(
+            f"design has {len(panels[0])} rows but y has {n} values; give one row per point "
+            "(np.column_stack turns a list of columns into rows)."
+        )
+    return panels, names
+
+
+def default_names(m: int) -> tuple[str, ...]:
+    """Name parameters by their place in the parameter vector."""
+    return tuple(f"theta[{j}]" for j in range(m))
+
+
+def correlation_root(covariance: Any) -> tuple[Array, Array]:
+    """Split a covariance into standard deviations and its correlations' Cholesky factor."""
+    matrix = np.atleast_2d(numbers(covariance, "covariance")).astype(float)
+    if matrix.shape != (len(matrix), len(matrix)):
+        raise ValueError(
+            f"covariance has shape {matrix.shape}; give a square matrix "
+            "(np.diag makes one from variances)."
+        )
+    indefinite = ValueError(
+        "covariance is not positive definite: some combination of the parameters has no "
+        "positive variance. Check its entries, or drop a redundant parameter."
+    )
+    if matrix.diagonal().min() <= 0:
+        raise indefinite
+    sd = np.sqrt(matrix.diagonal())
+    correlation = matrix / sd / sd[:, None]
+    if np.abs(correlation - correlation.T).max() > 1e-8:
+        raise ValueError("covariance is not symmetric; entry (i, j) must equal entry (j, i).")
+    try:
+        root = np.linalg.cholesky(correlation)
+    except np.linalg.LinAlgError:
+        raise indefinite from None
+    if root.diagonal().min() ** 2 < 2 * len(matrix) * np.finfo(float).eps:
+        raise indefinite
+    return sd, root
+
+
+def fingerprint(y: NDArray[Any]) -> tuple[int, int]:
+    """Return the length of y and a hash of its values that ignores their order."""
+    total = 0
+    for start in range(0, len(y), 2**14):
+        bits = np.add(y[start : start + 2**14], 0.0, dtype=float).view(np.uint64)  # -0.0 is 0.0
+        bits ^= bits >> 32
+        bits *= 0x9E3779B97F4A7C15
+        bits ^= bits >> 29
+        total += int(bits.sum())
+    return len(y), total % 2**64

@@ -1,0 +1,130 @@
+"""Independent scipy.stats distributions as one prior, in coordinates without edges."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from ockham_lib import inputs
+from ockham_lib.inputs import Array
+
+PriorLike = Sequence[Any] | Mapping[str, Any]
+
+
+def is_distribution(candidate: Any) -> bool:
+    """Tell a scipy.stats distribution, sound or not, from numbers."""
+    return not hasattr(candidate, "shape") and hasattr(candidate, "cdf")
+
+
+class Marginal:
+    """One parameter's prior, and a map from the whole real line, u, onto its support.
+
+    The map is a scaling, an exponential or a logistic curve. Unlike the prior's own quantile
+    function, these stay exact however far into a tail the data lie.
+    """
+
+    def __init__(self, distribution: Any, label: str) -> None:
+        _check_kind(distribution, label)
+        self.log_pdf = distribution.logpdf
+        self.quantile = getattr(distribution, "ppf", None) or distribution.icdf
+        with np.errstate(all="ignore"):
+            ends = np.asarray(distribution.support(), dtype=float)
+            if ends.shape != (2,):
+                raise ValueError(f"{label} has array parameters; give each its own distribution.")
+            lower, self.median, upper = self.quantile(np.array([0.16, 0.5, 0.84])).tolist()
+        self.low, self.high = ends.tolist()
+        if not -np.inf < lower < upper < np.inf:
+            raise ValueError(
+                f"{label} is not a proper distribution: check that its width is positive and "
+                f"finite. {inputs.IMPROPER}"
+            )
+        self._inside = np.nextafter(ends, ends[::-1])
+        self._unit = (upper - lower) / 2
+        self.bounded = np.isfinite(ends)
+        self.spread = float(np.ptp(self.to_u(np.array([lower, upper])))) / 2
+
+    def to_theta(self, u: Array) -> Array:
+        if self.bounded.all():
+            # Measured from the nearer edge, to keep full precision at both.
+            gap = (self.high - self.low) * special.expit(-np.abs(u))
+            theta = np.where(u < 0, self.low + gap, self.high - gap)
+        elif self.bounded.any():
+            theta = self.low + np.exp(u) if self.bounded[0] else self.high - np.exp(-u)
+        else:
+            theta = self._unit * u
+        return np.minimum(np.maximum(theta, self._inside[0]), self._inside[1])
+
+    def to_u(self, theta: Array) -> Array:
+        if not self.bounded.any():
+            return theta / self._unit
+        above, below = self._log_gaps(np.clip(theta, *self._inside))
+        return above - below
+
+    def log_density(self, theta: Array) -> Array:
+        """Return the log density of u at these theta; minus infinity where u has hit an edge."""
+        above, below = self._log_gaps(theta)
+        stretch = [np.log(self._unit), 0, -np.log(self.high - self.low)][self.bounded.sum()]
+        values = self.log_pdf(theta) + (above + below + stretch)
+        inside = (theta > self._inside[0]) & (theta < self._inside[1])
+        return np.where(inside & (values < np.inf), values, -np.inf)
+
+    def _log_gaps(self, theta: Array) -> tuple[Any, Any]:
+        above = np.log(theta - self.low) if self.bounded[0] else 0
+        return above, np.log(self.high - theta) if self.bounded[1] else 0
+
+
+def _check_kind(distribution: Any, label: str) -> None:
+    kinds = " ".join(kind.__name__ for kind in type(distribution).__mro__)
+    if "discrete" in kinds.lower():
+        raise TypeError(f"{label} is discrete; treat each of its values as a separate model.")
+    if isinstance(distribution, type) or "rv_continuous " in kinds and "rv_histogram" not in kinds:
+        raise TypeError(f"{label} has no parameters yet; call it, as in stats.norm(0, 10).")
+    if not (is_distribution(distribution) and hasattr(distribution, "support")):
+        raise TypeError(
+            f"{label} must be a continuous scipy.stats distribution of one variable, such as "
+            f"stats.norm(0, 10) or stats.uniform(start, width), not {distribution!r:.60}."
+        )
+
+
+class Prior:
+    """The joint prior. Its methods take and return one row per point."""
+
+    def __init__(self, prior: PriorLike, *, max_parameters: int) -> None:
+        labelled = named_distributions(prior)
+        if not labelled:
+            raise ValueError("prior is empty; a model with no parameters is a simple_hypothesis.")
+        if len(labelled) > max_parameters:
+            raise ValueError(
+                f"prior has {len(labelled)} parameters, and this method's limit is "
+                f"{max_parameters}; use linear_evidence if the model is linear, or else a nested "
+                "sampler."
+            )
+        self.names = tuple(labelled)
+        self.marginals = [Marginal(each, f"prior for {name}") for name, each in labelled.items()]
+        self.low = np.array([marginal.low for marginal in self.marginals])
+        self.high = np.array([marginal.high for marginal in self.marginals])
+        self.spread = np.array([marginal.spread for marginal in self.marginals])
+        self.m = len(self.names)
+
+    def to_theta(self, u: Array) -> Array:
+        return np.array([each.to_theta(u[:, j]) for j, each in enumerate(self.marginals)]).T
+
+    def to_u(self, theta: Array) -> Array:
+        return np.array([each.to_u(theta[:, j]) for j, each in enumerate(self.marginals)]).T
+
+    def from_cube(self, cube: Array) -> Array:
+        """Turn uniform points in the unit cube into draws of u."""
+        return self.to_u(np.array([d.quantile(cube[:, j]) for j, d in enumerate(self.marginals)]).T)
+
+    def log_density(self, theta: Array) -> Array:
+        """Return the log density of u at these theta."""
+        return np.sum([d.log_density(theta[:, j]) for j, d in enumerate(self.marginals)], axis=0)
+
+
+def named_distributions(prior: PriorLike) -> dict[str, Any]:
+    """Return a prior given as a dict, a list or one distribution as a dict by name."""
+    if isinstance(prior, Mapping):
+        return {str(name): distribution for name, distribution in prior.items()}
+    listed = list(prior) if isinstance(prior, list | tuple | np.ndarray) else [prior]
+    return dict(zip(inputs.default_names(len(listed)), listed, strict=True))

@@ -1,0 +1,125 @@
+"""Evidence: what every method returns."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+
+import numpy as np
+
+from ockham_lib.formatting import ABOUT, Rows, Tabular, fixed
+from ockham_lib.inputs import Array
+
+
+class ConvergenceError(RuntimeError):
+    """The evidence could not be found to the accuracy promised, so there is no result."""
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Evidence(Tabular):
+    """The probability that a model gave the data (24-2), split as Lmax times W (24-16).
+
+    Attributes
+    ----------
+    log_evidence
+        log p(D | M, I). All logarithms are natural.
+    log_likelihood_max
+        log Lmax, over the prior's support. Infinite if the likelihood is unbounded.
+    log_ockham_factor
+        log W, which is ``log_evidence - log_likelihood_max``.
+    error
+        The standard error of `log_evidence`: 0 if exact, NaN for Laplace's approximation.
+    names
+        The parameters, in the order of every vector and matrix here.
+    estimate
+        The maximum-likelihood parameters. None if no single point is best.
+    covariance
+        The matrix Sigma of 24-9. None unless the maximum is a smooth interior peak.
+    posterior_mean, posterior_covariance
+        The moments of the posterior (24-1).
+    replicates
+        The independent estimates of `log_evidence` behind `error`. None without random draws.
+    """
+
+    log_evidence: float
+    log_likelihood_max: float
+    log_ockham_factor: float = field(init=False)
+    error: float
+    names: tuple[str, ...]
+    estimate: Array | None
+    covariance: Array | None
+    posterior_mean: Array
+    posterior_covariance: Array
+    replicates: Array | None = None
+    # Lets `compare` refuse results for different y. None where the method never saw y.
+    _data: tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        ruled_out = self.log_likelihood_max == -math.inf
+        log_w = 0.0 if ruled_out else self.log_evidence - self.log_likelihood_max
+        object.__setattr__(self, "log_ockham_factor", log_w)
+
+    def _tables(self) -> Sequence[Rows]:
+        mark, decimals = (ABOUT, 2) if self.error > 0 else ("", 3)
+        method = "Laplace's approximation" if math.isnan(self.error) else "exact"
+        if self.error > 0:
+            method = f"error {ABOUT}{self.error:.1g}"
+        summary = [
+            [f"Evidence ({method})", "natural log"],
+            ["best fit, Lmax", fixed(self.log_likelihood_max, decimals)],
+            ["Ockham factor, W", mark + fixed(self.log_ockham_factor, decimals)],
+            ["evidence, Lmax × W", mark + fixed(self.log_evidence, decimals)],
+        ]
+        spreads = np.sqrt(self.posterior_covariance.diagonal())
+        parameters = [
+            [name, mark + _to_precision(mean, sd), f"{mark}{sd:.2g}"]
+            for name, mean, sd in zip(self.names, self.posterior_mean, spreads, strict=True)
+        ]
+        header = ["parameter", "posterior mean", "sd"]
+        return [summary, [header, *parameters]] if parameters else [summary]
+
+
+def _to_precision(mean: float, sd: float) -> str:
+    """Write a mean down to the second digit of its standard deviation."""
+    if not 0 < sd < math.inf:
+        return f"{mean:.6g}"
+    return f"{round(float(mean), 1 - math.floor(math.log10(sd))):z.12g}"
+
+
+def simple_hypothesis(log_likelihood: float) -> Evidence:
+    """Return the evidence for a model with no free parameters, for which W = 1 (24-5).
+
+    Parameters
+    ----------
+    log_likelihood
+        The log probability of the data, with every constant. Minus infinity rules the model out.
+
+    Raises
+    ------
+    TypeError, ValueError
+        If `log_likelihood` is not one number, or is NaN or plus infinity.
+
+    Examples
+    --------
+    >>> fair_coin = simple_hypothesis(10 * math.log(0.5))
+    >>> round(fair_coin.log_evidence, 3), fair_coin.log_ockham_factor
+    (-6.931, 0.0)
+    """
+    value = log_likelihood[()] if isinstance(log_likelihood, np.ndarray) else log_likelihood
+    if not isinstance(value, Real):
+        raise TypeError(
+            f"log_likelihood must be one number, not {type(value).__name__}; evaluate it at "
+            "the hypothesis's parameters, and sum it over the data."
+        )
+    if not float(value) < math.inf:
+        raise ValueError(f"log_likelihood is {value}; give a finite number or minus infinity.")
+    return Evidence(
+        log_evidence=float(value),
+        log_likelihood_max=float(value),
+        error=0.0,
+        names=(),
+        estimate=np.empty(0),
+        covariance=np.empty((0, 0)),
+        posterior_mean=np.empty(0),
+        posterior_covariance=np.empty((0, 0)),
+    )

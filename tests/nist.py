@@ -1,0 +1,52 @@
+"""NIST's Statistical Reference Datasets, read from the folder that NIST_STRD names."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+FOLDER = Path(os.environ.get("NIST_STRD", "nist"))
+needs_nist = pytest.mark.skipif(not FOLDER.is_dir(), reason="set NIST_STRD to NIST's .dat files")
+
+LINEAR = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
+LINEAR += [f"Wampler{k}" for k in range(1, 6)]
+
+
+@dataclass
+class Certified:
+    x: np.ndarray
+    y: np.ndarray
+    estimate: np.ndarray
+    sd: np.ndarray
+    residual_sum: float
+
+
+def read(name):
+    lines = (FOLDER / f"{name}.dat").read_text().splitlines()
+    header, table = "\n".join(lines[:60]), np.loadtxt(lines[60:])
+    rows = re.findall(r"^\s*[Bb]\d+\s.*?(\S+)\s+(\S+)\s*$", header, flags=re.M)
+    residual = re.search(r"^Residual(?: Sum of Squares:|\s+\d+)\s+(\S+)", header, flags=re.M)
+    estimate, sd = np.array(rows, dtype=float).T
+    return Certified(table[:, 1:].squeeze(), table[:, 0], estimate, sd, float(residual[1]))
+
+
+def linear_design(name, data):
+    if name.startswith("NoInt"):
+        return data.x[:, None]
+    if name == "Longley":
+        return np.column_stack([np.ones(len(data.y)), data.x])
+    return data.x[:, None] ** np.arange(len(data.estimate))
+
+
+def digits(found, certified):
+    """Count the correct digits of the worst entry; absolute where the certified value is 0."""
+    error = np.abs(found - certified) / np.where(certified == 0, 1, np.abs(certified))
+    return float(np.clip(-np.log10(np.max(error) + 1e-300), 0, 15))
+
+
+def residual_sum(result, n, sigma):
+    """Recover the residual sum of squares behind Lmax."""
+    return -2 * sigma**2 * (result.log_likelihood_max + n / 2 * np.log(2 * np.pi * sigma**2))
