@@ -4,7 +4,11 @@ Data and a prior go into a method, which returns an `Evidence`; `compare` turns 
 """
 
 from ockham_lib.comparison import Comparison, Odds, compare
+from ockham_lib.curve import curve_evidence
+from ockham_lib.integration import evidence
+from ockham_lib.laplace import laplace_evidence
 from ockham_lib.linear import linear_evidence
+from ockham_lib.maximum import NoPeakError
 from ockham_lib.region import Region, high_likelihood_region
 from ockham_lib.result import ConvergenceError, Evidence, simple_hypothesis
 
@@ -12,10 +16,14 @@ __all__ = [
     "Comparison",
     "ConvergenceError",
     "Evidence",
+    "NoPeakError",
     "Odds",
     "Region",
     "compare",
+    "curve_evidence",
+    "evidence",
     "high_likelihood_region",
+    "laplace_evidence",
     "linear_evidence",
     "simple_hypothesis",
 ]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
 
 _NOT_NUMBERS = {
     "U": "text; convert it to numbers, for instance with pandas.to_numeric",

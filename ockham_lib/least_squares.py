@@ -100,7 +100,7 @@ class System:
         rows = np.empty((len(sigmas), 2 * m + 1, m + 1))
         rows[:, : m + 1] = self.data / sigmas[:, None, None]
         rows[:, m + 1 :] = self.prior
-        return np.linalg.qr(rows, mode="r")
+        return np.asarray(np.linalg.qr(rows, mode="r"))
 
     def log_integral(self, triangles: Array) -> Array:
         """Return the log of the prior average of exp(-chi^2 / 2), for each triangle."""

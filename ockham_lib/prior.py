@@ -40,7 +40,7 @@ class Marginal:
                 f"finite. {inputs.IMPROPER}"
             )
         self._inside = np.nextafter(ends, ends[::-1])
-        self._unit = (upper - lower) / 2
+        self.width = (upper - lower) / 2
         self.bounded = np.isfinite(ends)
         self.spread = float(np.ptp(self.to_u(np.array([lower, upper])))) / 2
 
@@ -52,19 +52,19 @@ class Marginal:
         elif self.bounded.any():
             theta = self.low + np.exp(u) if self.bounded[0] else self.high - np.exp(-u)
         else:
-            theta = self._unit * u
+            theta = self.width * u
         return np.minimum(np.maximum(theta, self._inside[0]), self._inside[1])
 
     def to_u(self, theta: Array) -> Array:
         if not self.bounded.any():
-            return theta / self._unit
+            return theta / self.width
         above, below = self._log_gaps(np.clip(theta, *self._inside))
         return above - below
 
     def log_density(self, theta: Array) -> Array:
         """Return the log density of u at these theta; minus infinity where u has hit an edge."""
         above, below = self._log_gaps(theta)
-        stretch = [np.log(self._unit), 0, -np.log(self.high - self.low)][self.bounded.sum()]
+        stretch = [np.log(self.width), 0, -np.log(self.high - self.low)][self.bounded.sum()]
         values = self.log_pdf(theta) + (above + below + stretch)
         inside = (theta > self._inside[0]) & (theta < self._inside[1])
         return np.where(inside & (values < np.inf), values, -np.inf)
@@ -120,6 +120,10 @@ class Prior:
     def log_density(self, theta: Array) -> Array:
         """Return the log density of u at these theta."""
         return np.sum([d.log_density(theta[:, j]) for j, d in enumerate(self.marginals)], axis=0)
+
+    def describe(self, theta: Array) -> str:
+        """Write one point for an error message."""
+        return ", ".join(f"{name} = {x:.10g}" for name, x in zip(self.names, theta, strict=True))
 
 
 def named_distributions(prior: PriorLike) -> dict[str, Any]:

@@ -69,7 +69,7 @@ def joint_moments(system: System, noise: NoisePosterior) -> tuple[Array, Array]:
     means, covariance = np.empty((len(noise.sigmas), m + 1)), np.zeros((m + 1, m + 1))
     means[:, m] = noise.sigmas
     for rows, triangles in _batches(system, noise.sigmas):
-        inverses = np.linalg.inv(triangles[:, :-1, :-1])
+        inverses = np.linalg.inv(triangles[:, :-1, :-1]).astype(float, copy=False)
         phi = (inverses @ triangles[:, :-1, -1:])[:, :, 0]
         means[rows, :m], roots = system.to_theta(phi, inverses)
         covariance[:m, :m] += np.tensordot(noise.weights[rows], roots @ roots.mT, axes=1)

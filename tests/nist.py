@@ -50,3 +50,20 @@ def digits(found, certified):
 def residual_sum(result, n, sigma):
     """Recover the residual sum of squares behind Lmax."""
     return -2 * sigma**2 * (result.log_likelihood_max + n / 2 * np.log(2 * np.pi * sigma**2))
+
+
+def _cubic_ratio(x, a, b, c, d, e, f, g):
+    return (a + x * (b + x * (c + x * d))) / (1 + x * (e + x * (f + x * g)))
+
+
+# Each curve, and an upper limit for each parameter: a round number well above its value.
+NONLINEAR = {
+    "Misra1a": (lambda x, a, b: a * (1 - np.exp(-b * x)), [1e4, 0.1]),
+    "BoxBOD": (lambda x, a, b: a * (1 - np.exp(-b * x)), [1e4, 100]),
+    "DanWood": (lambda x, a, b: a * x**b, [100, 100]),
+    "Chwirut2": (lambda x, a, b, c: np.exp(-a * x) / (b + c * x), [10, 1, 1]),
+    "Rat42": (lambda x, a, b, c: a / (1 + np.exp(b - c * x)), [1000, 100, 10]),
+    "Eckerle4": (lambda x, a, b, c: a / b * np.exp(-(((x - c) / b) ** 2) / 2), [100, 100, 1e4]),
+    "MGH09": (lambda x, a, b, c, d: a * (x**2 + x * b) / (x**2 + x * c + d), [10, 10, 10, 10]),
+    "Thurber": (_cubic_ratio, [1e4, 1e4, 1e4, 1e3, 10, 10, 1]),
+}

@@ -1,0 +1,112 @@
+"""Newton's method from many starting points at once, by finite differences.
+
+Each climber measures along the axes of its own last curvature, with steps that lower the
+function by a set small amount. That makes the method blind to the parameters' units.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ockham_lib.inputs import Array
+
+Height = Callable[[Array], Array]
+
+_STEP_LENGTHS = np.array([3, 1, 0.4, 0.1, 0.01])
+_LONGEST_PROBE = 0.01  # As a share of the prior's spread.
+
+
+@dataclass(frozen=True)
+class Summits:
+    """Where climbs ended: points, heights, and axes of about one standard deviation (columns)."""
+
+    points: Array
+    heights: Array
+    axes: Array
+
+    def __getitem__(self, chosen: object) -> "Summits":
+        index = np.asarray(chosen)
+        return Summits(self.points[index], self.heights[index], self.axes[index])
+
+    def __add__(self, other: "Summits") -> "Summits":
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Summits(*map(np.concatenate, pairs))
+
+    @property
+    def log_masses(self) -> Array:
+        """Each summit's height times its volume, as in 24-11, up to a common factor."""
+        return self.heights + np.linalg.slogdet(self.axes)[1]
+
+
+def probe_drop(heights: Array) -> Array:
+    """Return the second difference to aim for: small, but far above rounding."""
+    return np.maximum(1e-4, 1e-10 * np.abs(heights))
+
+
+def differences(height: Height, points: Array, heights: Array, steps: Array) -> tuple[Array, Array]:
+    """Return the slope, and minus the second derivatives (24-9), in units of `steps`' columns."""
+    k, m = points.shape
+    i, j = np.triu_indices(m, 1)
+    moves = np.concatenate([steps.mT, steps.mT[:, i] + steps.mT[:, j]], axis=1)
+    probes = points[:, None] + np.stack([moves, -moves])
+    ahead, behind = height(probes.reshape(-1, m)).reshape(2, k, -1) - heights[:, None]
+    drops = -(ahead + behind)
+    curvature = np.empty((k, m, m))
+    curvature[:, i, j] = curvature[:, j, i] = (drops[:, m:] - drops[:, i] - drops[:, j]) / 2
+    curvature[:, range(m), range(m)] = drops[:, :m]
+    return (ahead - behind)[:, :m] / 2, curvature
+
+
+def climb(height: Height, starts: Array, spread: Array, *, gain: float, rival: float) -> Summits:
+    """Climb from each start until a step gains less than `gain`.
+
+    A climber also stops once it has no prospect of nearing the others, or the height `rival`.
+    """
+    points, heights = starts.copy(), height(starts)
+    steps = np.tile(np.diag(spread * _LONGEST_PROBE / 10), (len(points), 1, 1))
+    stalls = np.zeros(len(points))
+    active = np.flatnonzero(heights > -np.inf)
+    for iteration in range(400):
+        if not len(active):
+            break
+        here, level = points[active], heights[active]
+        move, steps[active], settled = _newton(height, here, level, steps[active], spread)
+        # The limit grows with distance, so a peak far out in the prior's tail is soon reached.
+        reach = 2 + np.abs((here - starts[active]) / spread).max(axis=1)
+        move /= np.maximum(1, np.abs(move / spread).max(axis=1) / reach)[:, None]
+        trials = here[:, None] + _STEP_LENGTHS[:, None] * move[:, None]
+        values = height(trials.reshape(-1, len(spread))).reshape(len(active), -1)
+        gains = values.max(axis=1) - level
+        better = gains > 0
+        points[active[better]] = trials[better, values.argmax(axis=1)[better]]
+        heights[active[better]] = values.max(axis=1)[better]
+
+        stalled = gains < gain + 1e-14 * np.abs(level)
+        stalls[active] = np.where(stalled, stalls[active] + 1, 0)
+        finished = (stalled & settled) | (stalls[active] > 5)
+        if iteration >= 8:
+            prospect = heights[active] + np.maximum(gains, 0) * 1000 / (1 + iteration / 20)
+            finished |= prospect < max(rival, heights.max()) - 40
+        active = active[~finished]
+    axes = steps / np.sqrt(probe_drop(heights))[:, None, None]
+    return Summits(points, heights, axes)[heights > -np.inf]
+
+
+def _newton(
+    height: Height, points: Array, heights: Array, steps: Array, spread: Array
+) -> tuple[Array, Array, Array]:
+    """Return an uphill move, better probing steps, and whether the old steps were short enough."""
+    slope, curvature = differences(height, points, heights, steps)
+    blocked = ~np.isfinite(curvature).all(axis=(1, 2))
+    slope[blocked], curvature[blocked] = 0, 0
+    drops, directions = np.linalg.eigh(curvature)
+    axes, target = steps @ directions, probe_drop(heights)[:, None]
+    # Taking magnitudes turns Newton's step uphill at saddles too.
+    drops = np.maximum(np.abs(drops), 1e-6 * target)
+    lengths = np.abs(axes / spread[:, None]).max(axis=1)
+    along = (slope[:, None] @ directions)[:, 0] / drops
+    stretch = np.minimum(np.clip(np.sqrt(target / drops), 1e-4, 100), _LONGEST_PROBE / lengths)
+    stretch[blocked] = 0.1
+    settled = ~blocked & (np.abs(np.log10(stretch)) < 1).all(axis=1)
+    return (axes @ along[:, :, None])[:, :, 0], axes * stretch[:, None], settled

@@ -1,0 +1,88 @@
+"""A mixture of bell curves, fitted to imitate the posterior."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ockham_lib.inputs import Array
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """Components with shares (k,), centres (k, m), and square roots of covariances (k, m, m)."""
+
+    shares: Array
+    centres: Array
+    roots: Array
+
+    def blend(self, other: "Mixture", share: float) -> "Mixture":
+        """Give `other` this share of a joint mixture."""
+        return Mixture(
+            np.concatenate([(1 - share) * self.shares, share * other.shares]),
+            np.concatenate([self.centres, other.centres]),
+            np.concatenate([self.roots, other.roots]),
+        )
+
+    def squared_distances(self, points: Array) -> Array:
+        """Return each point's (columns) distance from each centre (rows), in its own units."""
+        k, m = self.centres.shape
+        standard = (self._whitening @ np.vstack([points.T, np.ones(len(points))])).reshape(k, m, -1)
+        return np.einsum("kmn,kmn->kn", standard, standard)
+
+    @cached_property
+    def log_volumes(self) -> Array:
+        return np.linalg.slogdet(self.roots)[1]
+
+    @cached_property
+    def _whitening(self) -> Array:
+        inverses = np.linalg.inv(self.roots)
+        affine = np.concatenate([inverses, -inverses @ self.centres[:, :, None]], axis=2)
+        return affine.reshape(self.centres.size, -1)
+
+
+def fit_mixture(points: Array, weights: Array, count: int, rng: np.random.Generator) -> Mixture:
+    """Fit up to `count` components to weighted points, by expectation-maximisation."""
+    cells = _cells(points, weights, count, rng)
+    mixture = _components(points, weights * (cells == np.arange(count)[:, None]))
+    for _ in range(3):
+        logs = mixture.squared_distances(points) / -2
+        logs += (np.log(mixture.shares) - mixture.log_volumes)[:, None]
+        claims = np.exp(np.maximum(logs - logs.max(axis=0), -200))
+        mixture = _components(points, claims * (weights / claims.sum(axis=0)))
+    return mixture
+
+
+def _cells(points: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
+    """Assign each point to the nearest of `count` well separated seeds, as in k-means++."""
+    whole = _components(points, weights[None])
+    standard = np.linalg.inv(whole.roots[0]) @ (points - whole.centres).T
+    # Compressing the far tails keeps a few outliers from claiming every seed.
+    standard -= np.median(standard, axis=1, keepdims=True)
+    bulk = 2 * np.quantile(np.abs(standard), 0.7, axis=1, keepdims=True)
+    standard = np.arcsinh(standard / np.maximum(bulk, 1e-100))
+    gaps, cells = np.full(len(points), 1e100), np.zeros(len(points))
+    for cell, mark in enumerate(rng.random(count)):
+        # Seeds go by turns where the weight is, and where no seed is near.
+        chances = np.cumsum(weights * (np.sqrt(gaps) if cell % 2 else gaps > 0))
+        offsets = standard - standard[:, [np.searchsorted(chances, mark * chances[-1])]]
+        squares = np.einsum("mn,mn->n", offsets, offsets)
+        cells[squares < gaps], gaps = cell, np.minimum(squares, gaps)
+    return cells
+
+
+def _components(points: Array, claims: Array) -> Mixture:
+    """Return the mean and covariance of each row of weights that holds enough points."""
+    m = points.shape[1]
+    totals = claims.sum(axis=1)
+    counts = np.nan_to_num(totals**2 / np.einsum("kn,kn->k", claims, claims))
+    kept = counts >= min(m + 2, counts.max())
+    claims, totals, counts = claims[kept] / totals[kept, None], totals[kept], counts[kept]
+    centres = claims @ points
+    offsets = np.ascontiguousarray(points.T) - centres[:, :, None]
+    covariances = (offsets * claims[:, None]) @ offsets.mT
+    covariances[:, range(m), range(m)] *= 1 + 1e-13
+    covariances[:, range(m), range(m)] += (1e-15 * centres) ** 2 + 1e-200
+    # A component fitted to few points is widened, since too narrow is the costly mistake.
+    widening = np.sqrt(1 + 2 * m / counts)[:, None, None]
+    return Mixture(totals / totals.sum(), centres, widening * np.linalg.cholesky(covariances))

@@ -1,0 +1,84 @@
+"""The distribution that importance sampling draws from, and its randomised Sobol points."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import scipy
+from scipy import special
+
+from ockham_lib.inputs import Array, Indices
+from ockham_lib.integration.mixture import Mixture
+from ockham_lib.prior import Prior
+
+N_SETS = 16
+# Most draws come from the mixture's Gaussians. Cauchy haloes around them cover what they miss,
+# and draws from the prior bound every weight wherever the mixture is wrong.
+_HALO_SHARE, _PRIOR_SHARE = 0.12, 1 / 16
+_BITS = 30
+
+
+class Proposal:
+    """Gaussians, their haloes, and the prior, each with a fixed number of points in every set.
+
+    Each part has a Sobol sequence of its own, which is most even in powers of two.
+    """
+
+    def __init__(
+        self, mixture: Mixture, prior: Prior, size: float, rng: np.random.Generator
+    ) -> None:
+        self._mixture, self._prior = mixture, prior
+        shares = np.r_[
+            (1 - _HALO_SHARE) * mixture.shares, _HALO_SHARE * mixture.shares, _PRIOR_SHARE
+        ]
+        self._counts = 2 ** np.round(np.log2(np.maximum(shares * size / N_SETS, 1))).astype(int)
+        self.log_prior_share = math.log(self._counts[-1] / self._counts.sum())
+        self._sobol = scipy.stats.qmc.Sobol(prior.m + 1, bits=_BITS, rng=rng)
+        self._sequence = np.empty((0, prior.m + 1), dtype=np.int32)
+        self._shifts = rng.integers(
+            2**_BITS, size=(len(shares), N_SETS, prior.m + 1), dtype=np.int32
+        )
+
+    def next_batches(self) -> Iterator[tuple[Array, Array]]:
+        """Yield as many draws again as so far, as (points, whether each is from the prior).
+
+        Row i belongs to set i modulo 16.
+        """
+        done = len(self._sequence) // self._counts.max()
+        more = self._sobol.random(len(self._sequence) or self._counts.max()) * 2**_BITS
+        self._sequence = np.concatenate([self._sequence, more.astype(np.int32)])
+        fresh = self._counts * max(done, 1)
+        parts = np.repeat(np.arange(len(fresh)), fresh)
+        places = np.arange(len(parts)) - (np.cumsum(fresh) - fresh - self._counts * done)[parts]
+        for start in range(0, len(parts), 1024):
+            rows = slice(start, start + 1024)
+            bits = self._sequence[places[rows], None] ^ self._shifts[parts[rows]]
+            yield self._transform((bits + 0.5) / 2**_BITS, parts[rows])
+
+    def _transform(self, cube: Array, parts: Indices) -> tuple[Array, Array]:
+        k, m = self._mixture.centres.shape
+        haloes, priors = np.searchsorted(parts, [k, 2 * k])
+        normal, which = special.ndtri(cube[:priors, :, :m]), parts[:priors] % k
+        normal[haloes:] /= special.ndtri(0.5 + cube[haloes:priors, :, m:] / 2)
+        points = self._mixture.centres[which, None] + normal @ self._mixture.roots[which].mT
+        points = points.reshape(-1, m)
+        if priors < len(parts):
+            from_prior = self._prior.from_cube(cube[priors:, :, :m].reshape(-1, m))
+            points = np.concatenate([points, from_prior])
+        return points, np.repeat(parts == 2 * k, N_SETS)
+
+    def log_bell_density(self, points: Array) -> Array:
+        """Return the log density that the Gaussians and their haloes contribute."""
+        k, m = self._mixture.centres.shape
+        smallest = self._mixture.log_volumes.min()
+        scales = np.exp(smallest - self._mixture.log_volumes) / self._counts.sum()
+        gaussians = scales * self._counts[:k] / (2 * math.pi) ** (m / 2)
+        haloes = scales * self._counts[k:-1] * math.gamma((m + 1) / 2) / math.pi ** ((m + 1) / 2)
+        density, size = np.empty(len(points)), 1 + 2**16 // (k * m)
+        for start in range(0, len(points), size):
+            squares = self._mixture.squared_distances(points[start : start + size])
+            tails = haloes @ (1 + squares) ** (-(m + 1) / 2)
+            density[start : start + size] = tails + gaussians @ np.exp(
+                np.maximum(squares / -2, -400)
+            )
+        return np.log(density) - smallest

@@ -1,0 +1,73 @@
+"""The Gaussian approximation to the evidence (24-7 to 24-11)."""
+
+import math
+
+import numpy as np
+
+from ockham_lib.maximum import NoPeakError, highest_summits, smooth_peak
+from ockham_lib.model import LogLikelihood, Model
+from ockham_lib.peak import find_peaks
+from ockham_lib.prior import Prior, PriorLike
+from ockham_lib.result import Evidence
+
+MAX_PARAMETERS = 50
+
+
+def laplace_evidence(
+    log_likelihood: LogLikelihood, prior: PriorLike, *, vectorized: bool = False
+) -> Evidence:
+    """Approximate the evidence from the likelihood's highest peak, by 24-11.
+
+    This is right when that peak is Gaussian, alone, and much narrower than the prior. It cannot
+    tell how wrong it is otherwise, so its `error` is NaN; `evidence` makes no such assumptions.
+
+    Parameters
+    ----------
+    log_likelihood
+        Takes the parameters, shape (m,), and returns log p(D | theta) with every constant.
+    prior
+        A list, or a dict by name, of at most 50 independent scipy.stats distributions.
+    vectorized
+        If true, `log_likelihood` takes shape (k, m) and returns shape (k,).
+
+    Raises
+    ------
+    NoPeakError
+        If the maximum is on an edge, or is flat, kinked or unbounded.
+    TypeError, ValueError
+        If the prior is not proper and continuous, or the likelihood returns NaN or a wrong shape.
+    ConvergenceError
+        If no point with a positive likelihood is found.
+
+    Examples
+    --------
+    >>> from scipy import stats
+    >>> coin = laplace_evidence(lambda p: stats.binom.logpmf(140, 250, p[0]), [stats.uniform()])
+    >>> coin.estimate.round(3), round(math.exp(coin.log_evidence), 4)
+    (array([0.56]), 0.004)
+    """
+    joint = Prior(prior, max_parameters=MAX_PARAMETERS)
+    model = Model(log_likelihood, joint, vectorized, max_calls=20_000_000)
+    with model.running():
+        rng, no_hints = np.random.default_rng(0), np.empty((0, joint.m))
+        peaks = find_peaks(model, model.likelihood_height, rng, 0.25, no_hints)
+        tallest = peaks.points[np.argsort(-peaks.heights)[:8]]
+        log_peak, estimate, root = smooth_peak(model, highest_summits(model, tallest))
+        log_prior = sum(float(d.log_pdf(x)) for d, x in zip(joint.marginals, estimate, strict=True))
+        covariance = root @ root.T
+    if not math.isfinite(log_prior):
+        raise NoPeakError(
+            f"prior has no finite, positive density at the maximum, {joint.describe(estimate)}, "
+            "so 24-11 does not apply; use evidence instead."
+        )
+    log_volume = joint.m / 2 * math.log(2 * math.pi) + float(np.linalg.slogdet(root)[1])
+    return Evidence(
+        log_evidence=log_peak + log_volume + log_prior,
+        log_likelihood_max=log_peak,
+        error=math.nan,
+        names=joint.names,
+        estimate=estimate,
+        covariance=covariance,
+        posterior_mean=estimate.copy(),
+        posterior_covariance=covariance.copy(),
+    )

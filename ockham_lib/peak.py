@@ -1,0 +1,119 @@
+"""The search for every peak that matters, for Laplace's method and integration alike."""
+
+import math
+
+import numpy as np
+import scipy
+
+from ockham_lib.climb import Height, Summits, climb
+from ockham_lib.inputs import Array, Indices
+from ockham_lib.model import Model
+from ockham_lib.result import ConvergenceError
+
+_MAX_PEAKS = 200
+_MAX_SURVEY = 2**19
+
+
+def find_peaks(
+    model: Model, height: Height, rng: np.random.Generator, effort: float, hints: Array
+) -> Summits:
+    """Survey the prior, climb from many points, then from those that the peaks do not explain.
+
+    The peaks come back in order of mass, largest first.
+    """
+    prior = model.prior
+    n_points = 2 ** max(8, round(12 + min(prior.m - 1, 9) / 4 + math.log2(effort)))
+    u, values = _survey(model, rng, n_points, hinted=len(hints) > 0)
+    half = math.ceil(20 * effort)
+    unused = np.flatnonzero(values > -np.inf)
+    # The highest points, and as many regardless of height, since a narrow peak's are low.
+    chosen = np.union1d(_top(unused, values[unused], half), unused[:half])
+    peaks = Summits(hints[:0], np.empty(0), np.empty((0, prior.m, prior.m)))
+    for _ in range(12):
+        starts, hints = np.concatenate([u[chosen], hints]), hints[:0]
+        before, tallest = peaks, peaks.heights.max(initial=-np.inf)
+        peaks = _distinct(peaks + climb(height, starts, prior.spread, gain=0.03, rival=tallest))
+        if not len(peaks.points):
+            raise _nothing_found(len(u))
+        unused = np.setdiff1d(unused, chosen, assume_unique=True)
+        if not (len(unused) and _made_progress(before, peaks, prior.spread)):
+            break
+        pull = _pull(model, u[unused], values[unused], peaks)
+        oddness, downhill = np.abs(pull - np.median(pull)), unused[pull < 0]
+        odd = _top(unused[oddness > 0.05], oddness[oddness > 0.05], half // 2)
+        chosen = np.unique(
+            np.r_[odd, _top(downhill, values[downhill], half), downhill[: half // 2]]
+        )
+        if not len(chosen):
+            break
+    return peaks
+
+
+def _survey(
+    model: Model, rng: np.random.Generator, n_points: int, *, hinted: bool
+) -> tuple[Array, Array]:
+    """Draw from the prior, and draw more while almost nothing but zeros turns up."""
+    sobol = scipy.stats.qmc.Sobol(model.prior.m, rng=rng)
+    u, values = np.empty((0, model.prior.m)), np.empty(0)
+    while True:
+        fresh = model.prior.from_cube(sobol.random(len(u) or n_points) + 2.0**-31)
+        u, values = np.concatenate([u, fresh]), np.append(values, model.factors(fresh, True)[0])
+        floor = values.min() if values.min() < -1e9 else -np.inf
+        hits = (values > floor).sum()
+        if hinted or hits >= 4 * (model.prior.m + 2) or (len(u) >= _MAX_SURVEY and hits):
+            return u, values
+        if len(u) >= _MAX_SURVEY:
+            raise _nothing_found(len(u))
+
+
+def _nothing_found(n_points: int) -> ConvergenceError:
+    return ConvergenceError(
+        f"log_likelihood was minus infinity, or one huge negative value, at all {n_points:,} "
+        "draws from the prior. Check it, narrow the prior, or (for evidence) name an allowed "
+        "point in peaks."
+    )
+
+
+def _made_progress(before: Summits, after: Summits, spread: Array) -> bool:
+    """Tell whether a round found a higher peak, or narrow ones that sampling alone could miss."""
+
+    def narrow_mass(peaks: Summits) -> float:
+        narrow = np.abs(peaks.axes / spread[:, None]).max(axis=(1, 2)) < 0.3
+        return np.exp(peaks.log_masses[narrow] - after.log_masses[0]).sum()
+
+    if after.heights.max() > before.heights.max(initial=-np.inf) + 0.3:
+        return True
+    return narrow_mass(after) > narrow_mass(before) + 0.01
+
+
+def _top(indices: Indices, scores: Array, count: int) -> Indices:
+    return indices[np.argsort(-scores)[:count]]
+
+
+def _pull(model: Model, u: Array, values: Array, peaks: Summits) -> Array:
+    """Return the slope of log L towards the nearest known peak, over its average slope.
+
+    This is 2 throughout a Gaussian's basin, and something else in any other. So one call per
+    point finds basins so small that a climb from every point would be unaffordable.
+    """
+    prior = model.prior
+    nearest = scipy.spatial.KDTree(peaks.points / prior.spread).query(u / prior.spread)[1]
+    theta, goals = prior.to_theta(u), prior.to_theta(peaks.points)
+    slope = (model.log_likelihood(theta + 1e-3 * (goals[nearest] - theta)) - values) / 1e-3
+    rise = np.abs(model.log_likelihood(goals)[nearest] - values)
+    return np.clip((slope + 2e-3) / (rise + 1e-3), -1e9, 1e9)
+
+
+def _distinct(summits: Summits) -> Summits:
+    """Keep the highest summit of each peak, and only peaks with a share of the mass."""
+    summits = summits[np.argsort(-summits.heights, kind="stable")]
+    kept, remaining = [], np.arange(len(summits.points))
+    while len(remaining):
+        top = remaining[0]
+        kept.append(top)
+        offsets = np.linalg.lstsq(summits.axes[top], (summits.points - summits.points[top]).T)[0]
+        remaining = remaining[1:][(offsets[:, remaining[1:]] ** 2).sum(axis=0) > 9]
+    peaks = summits[np.array(kept, dtype=int)]
+    masses = peaks.log_masses
+    order = np.argsort(-masses, kind="stable")[:_MAX_PEAKS]
+    return peaks[order[(masses[order] > masses.max(initial=-np.inf) - 14) | (order == 0)]]

@@ -1,0 +1,277 @@
+import time
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+import ockham_lib as ok
+from benchmarks.problems import TUNED, log_normal, mixture, rosenbrock
+from ockham_lib import model
+
+UNIT = stats.uniform(0, 1)
+WIDE = stats.uniform(-1e6, 3e6)
+
+
+def run(log_likelihood, prior, **options):
+    return ok.evidence(log_likelihood, prior, vectorized=True, **options)
+
+
+def normal_in_normal(centre, sd, width):
+    return stats.norm(0, np.hypot(sd, width)).logpdf(centre)
+
+
+# Name: log-likelihood, prior, log evidence, log Lmax.
+HARD = {
+    "constant": (lambda p: 0 * p[:, 0] - 3, [UNIT, stats.cauchy()], -3, -3),
+    "plateau at the peak": (
+        lambda p: -np.maximum(np.abs(p[:, 0]) - 1, 0),
+        [WIDE],
+        np.log(4 / 3e6),
+        0,
+    ),
+    "steps": (
+        lambda p: -np.floor(np.abs(p)).sum(axis=1),
+        [WIDE] * 2,
+        2 * np.log(2 / (1 - np.exp(-1)) / 3e6),
+        0,
+    ),
+    "kink": (lambda p: -np.abs(p).sum(axis=1), [WIDE] * 3, 3 * np.log(2 / 3e6), 0),
+    "maximum in a corner": (lambda p: -1e4 * p.sum(axis=1), [UNIT] * 3, -3 * np.log(1e4), 0),
+    "mostly minus infinity": (
+        lambda p: np.where((np.abs(p - 0.3) < 0.05).all(axis=1), 0, -np.inf),
+        [UNIT] * 3,
+        np.log(1e-3),
+        0,
+    ),
+    "floor of -1e300": (
+        lambda p: np.where(p.sum(axis=1) > 0, log_normal(p, 0.1), -1e300),
+        [stats.norm()] * 2,
+        2 * normal_in_normal(0, 0.1, 1) - np.log(2),
+        2 * stats.norm(0, 0.1).logpdf(0),
+    ),
+    "floor of -1e30": (
+        lambda p: np.where(np.abs(p[:, 0] - 0.3) < 1e-4, 0, -1e30),
+        [UNIT],
+        np.log(2e-4),
+        0,
+    ),
+    "huge offset": (
+        lambda p: -1e11 - p[:, 0] ** 2 / 2,
+        [stats.norm(0, 3)],
+        -1e11 - np.log(10) / 2,
+        -1e11,
+    ),
+    "heavy tails": (
+        lambda p: stats.cauchy.logpdf(p).sum(axis=1),
+        [WIDE] * 2,
+        -2 * np.log(3e6),
+        -2 * np.log(np.pi),
+    ),
+    "prior far too wide": (
+        lambda p: log_normal(p - 3, 1.0),
+        [stats.norm(0, 1e9)] * 4,
+        4 * normal_in_normal(3, 1, 1e9),
+        4 * stats.norm.logpdf(0),
+    ),
+    **{
+        f"data {centre} sd out": (
+            lambda p, centre=centre: log_normal(p - centre, 0.1),
+            [stats.Normal()],
+            normal_in_normal(centre, 0.1, 1),
+            stats.norm(0, 0.1).logpdf(0),
+        )
+        for centre in (9, -40, 300)
+    },
+    "half-normal prior's tail": (
+        lambda p: log_normal(p - 50, 0.1),
+        [stats.halfnorm()],
+        np.log(2) + normal_in_normal(50, 0.1, 1),
+        stats.norm(0, 0.1).logpdf(0),
+    ),
+    "a billion tosses": (
+        lambda p: stats.binom.logpmf(3e8, 1e9, p[:, 0]),
+        [UNIT],
+        -np.log(1e9 + 1),
+        stats.binom.logpmf(3e8, 1e9, 0.3),
+    ),
+    "unbounded at an edge": (lambda p: -np.log(p[:, 0]) / 2, [UNIT], np.log(2), np.inf),
+    "unbounded at infinity": (lambda p: 2 * p[:, 0], [stats.norm()], 2, np.inf),
+    "prior mass below the floats": (
+        lambda p: -3 * p[:, 0],
+        [stats.gamma(0.001, scale=1000)],
+        -0.001 * np.log(3001),
+        0,
+    ),
+    "prior infinite at both edges": (
+        lambda p: stats.binom.logpmf(5, 5, p[:, 0]),
+        [stats.beta(0.5, 0.5)],
+        special.betaln(5.5, 0.5) - special.betaln(0.5, 0.5),
+        0,
+    ),
+    "tiny and huge units": (
+        lambda p: log_normal(p / [1e-100, 1e100] - 1, 0.01),
+        [stats.norm(0, 1e-100), stats.norm(0, 1e100)],
+        2 * normal_in_normal(1, 0.01, 1),
+        2 * stats.norm(0, 0.01).logpdf(0),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_hard_cases(name):
+    log_likelihood, prior, log_evidence, log_peak = HARD[name]
+    result = run(log_likelihood, prior)
+    assert result.log_evidence == pytest.approx(log_evidence, abs=0.01)
+    assert result.log_likelihood_max == pytest.approx(log_peak, abs=1e-3)
+    assert 0 < result.error <= 0.0025
+
+
+@pytest.mark.parametrize("problem", [*TUNED.values(), mixture(10)], ids=[*TUNED, "mixture, 10-d"])
+def test_benchmark_problems(problem):
+    result = run(problem.log_likelihood, problem.prior)
+    assert result.log_evidence == pytest.approx(problem.truth(), abs=0.01)
+
+
+def test_a_product_of_two_ridges_is_right():
+    problem = rosenbrock(pairs=2)
+    result = run(problem.log_likelihood, problem.prior)
+    assert result.log_evidence == pytest.approx(problem.truth(), abs=0.01)
+
+
+def test_an_unconverged_run_raises_and_keeps_to_its_budget():
+    problem, calls = rosenbrock(pairs=5), []
+
+    def counted(p):
+        calls.append(len(p))
+        return problem.log_likelihood(p)
+
+    with pytest.raises(ok.ConvergenceError, match="max_calls"):
+        run(counted, problem.prior, max_calls=800_000)
+    assert sum(calls) <= 800_000
+
+
+def test_scatter_between_seeds_matches_the_error_bar():
+    problem = TUNED["saturation"]
+    results = [run(problem.log_likelihood, problem.prior, seed=seed) for seed in range(40)]
+    scores = (np.array([r.log_evidence for r in results]) - problem.truth()) / [
+        r.error for r in results
+    ]
+    assert 0.4 < np.sqrt(np.mean(scores**2)) < 1.4
+
+
+def test_the_whole_decomposition_matches_the_linear_model():
+    x, y = np.array([1.0, 2, 3]), np.array([2.0, 4, 7])
+    exact = ok.linear_evidence(np.c_[x, x**2], y, sigma=1, prior_sd=[2, 0.5])
+    result = ok.evidence(
+        lambda p: log_normal(y - p[0] * x - p[1] * x**2, 1.0),
+        {"a": stats.norm(0, 2), "b": stats.norm(0, 0.5)},
+    )
+    assert result.names == ("a", "b")
+    assert result.log_ockham_factor == pytest.approx(exact.log_ockham_factor, abs=0.005)
+    for field, rel in [("estimate", 1e-5), ("covariance", 1e-5), ("posterior_mean", 0.01)]:
+        assert getattr(result, field) == pytest.approx(getattr(exact, field), rel=rel)
+    assert result.posterior_covariance == pytest.approx(exact.posterior_covariance, rel=0.02)
+
+
+def test_the_estimate_exists_only_where_one_point_is_best():
+    corner, plateau = (run(*HARD[name][:2]) for name in ["maximum in a corner", "steps"])
+    assert corner.estimate == pytest.approx([0, 0, 0], abs=1e-6) and corner.covariance is None
+    assert plateau.estimate is None
+
+
+def needle(width):
+    return lambda p: np.logaddexp(log_normal(p, 1.0), log_normal(p - [3, -2], width))
+
+
+def test_a_narrow_peak_is_found():
+    result = run(needle(0.05), [stats.uniform(-10, 20)] * 2)
+    assert result.log_evidence == pytest.approx(np.log(2 / 400), abs=0.01)
+
+
+@pytest.mark.parametrize(("width", "help"), [(1e-7, {"peaks": [3, -2]}), (0.008, {"search": 64})])
+def test_a_needle_is_found_with_help(width, help):
+    result = run(needle(width), [stats.uniform(-10, 20)] * 2, **help)
+    assert result.log_evidence == pytest.approx(np.log(2 / 400), abs=0.01)
+
+
+@pytest.mark.parametrize("floor", [-np.inf, -1e300, -1e30])
+def test_a_floor_is_never_the_answer(floor):
+    with pytest.raises(ok.ConvergenceError, match="narrow the prior"):
+        run(lambda p: np.full(len(p), floor), [UNIT])
+
+
+def test_an_offset_that_swamps_the_tolerance_is_refused():
+    with pytest.raises(ok.ConvergenceError, match="rounding"):
+        run(lambda p: -1e15 - 1e3 * p[:, 0] ** 2, [stats.norm()])
+
+
+def test_one_seed_gives_one_result_and_leaves_global_state_alone():
+    state = np.random.get_state()  # noqa: NPY002
+    first, again, other = (run(*HARD["kink"][:2], seed=seed).log_evidence for seed in (5, 5, 6))
+    assert first == again != other
+    np.testing.assert_equal(np.random.get_state(), state)  # noqa: NPY002
+
+
+def test_overflow_where_the_prior_has_no_weight_is_harmless():
+    result = run(lambda p: 3 * np.log(np.exp(p[:, 0])) - np.exp(p[:, 0]), [stats.norm(0, 2)])
+    grid = np.linspace(-15, 6, 20001)
+    expected = np.trapezoid(np.exp(3 * grid - np.exp(grid)) * stats.norm(0, 2).pdf(grid), grid)
+    assert result.log_evidence == pytest.approx(np.log(expected), abs=0.01)
+
+
+@pytest.mark.parametrize("method", [ok.evidence, ok.laplace_evidence])
+@pytest.mark.parametrize(
+    ("log_likelihood", "prior", "message"),
+    [
+        (lambda p: np.log(p[0]), {"rate": stats.norm()}, "nan at rate = -"),
+        (lambda p: np.inf, [UNIT], r"inf at theta\[0\] = "),
+        (lambda p: p, [UNIT, UNIT], "one number"),
+        (lambda p: None, [UNIT], "real number"),
+        (-1.0, [UNIT], "simple_hypothesis"),
+        (sum, [stats.uniform(0, np.inf)], "improper prior cannot be normalised"),
+        (sum, [stats.norm(0, -1)], "not a proper"),
+        (sum, [stats.poisson(3)], "discrete"),
+        (sum, [stats.Binomial(n=3, p=0.5)], "discrete"),
+        (sum, [stats.norm], "call it"),
+        (sum, [stats.norm([0, 1])], "array parameters"),
+        (sum, [(0, 1)], "scipy.stats"),
+        (sum, stats.multivariate_normal([0, 0]), "one variable"),
+        (sum, [], "empty"),
+        (sum, [UNIT] * 51, "limit"),
+    ],
+)
+def test_bad_models_are_named(method, log_likelihood, prior, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        method(log_likelihood, prior)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [{"tolerance": 0}, {"seed": 1.5}, {"search": np.nan}, {"peaks": [2]}, {"max_calls": 9}],
+)
+def test_bad_options_are_named(option):
+    with pytest.raises(ValueError, match=next(iter(option))):
+        run(lambda p: p[:, 0], [UNIT], **option)
+
+
+def test_a_vectorised_likelihood_must_return_one_value_per_row():
+    with pytest.raises(ValueError, match=r"shape \(k,\)"):
+        run(lambda p: p.sum(), [UNIT])
+
+
+def test_a_slow_run_shows_progress_and_can_be_interrupted(monkeypatch, capsys):
+    tqdm = model.tqdm
+    monkeypatch.setattr(model, "tqdm", lambda **options: tqdm(**options, disable=False))
+    calls = iter(range(1000))
+
+    def slow(p):
+        time.sleep(0.05)
+        if next(calls) == 50:
+            raise KeyboardInterrupt
+        return 0.0
+
+    ok.evidence(lambda p: 0.0, [UNIT])
+    assert capsys.readouterr().err == ""
+    with pytest.raises(KeyboardInterrupt):
+        ok.evidence(slow, [UNIT])
+    assert "likelihood calls" in capsys.readouterr().err

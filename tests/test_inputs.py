@@ -1,0 +1,60 @@
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import ockham_lib as ok
+
+GOOD = {"design": [1, 2, 3], "y": [2, 4, 7], "sigma": 1, "prior_sd": 10}
+
+
+@pytest.mark.parametrize("argument", ["design", "y", "sigma"])
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ([1, np.nan, 3], "missing"),
+        ([1, None, 3], "missing"),
+        (pd.Series([1, None, 3], dtype="Int64"), "missing"),
+        (pd.Series([True, None, True], dtype="boolean"), "missing"),
+        (np.ma.array([1, 2, 3], mask=[0, 1, 0]), "masked"),
+        ([1, np.inf, 3], "infinite"),
+        (["1", "2", "3"], "text"),
+        (pd.Series(["1", "2", "3"]), "text"),
+        (pd.date_range("2020", periods=3), "dates"),
+        (pd.date_range("2020", periods=3, tz="UTC"), "dates"),
+        ([1j, 2, 3], "complex"),
+        ([], "empty"),
+        ([[1, 2], [3]], "unequal"),
+    ],
+)
+def test_bad_values_name_the_argument_and_the_cause(argument, values, cause):
+    with pytest.raises((TypeError, ValueError), match=f"^{argument} .*{cause}"):
+        ok.linear_evidence(**GOOD | {argument: values})
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"y": [1, 2]}, "3 rows but y has 2"),
+        ({"y": np.ones((3, 2))}, "y has shape"),
+        ({"design": np.ones((3, 5001))}, "limit"),
+        ({"design": pd.DataFrame({"dose": [1, None, 3]})}, "column 'dose' has missing"),
+        ({"sigma": [1, 2]}, "one per point"),
+        ({"sigma": 0}, "sigma must be positive"),
+        ({"prior_sd": -1}, "prior_sd must be positive"),
+        ({"prior_sd": [1, 2]}, "one per column"),
+        ({"prior_sd": np.inf}, "improper prior cannot be normalised"),
+        ({"prior_mean": np.nan}, "prior_mean is nan"),
+    ],
+)
+def test_bad_shapes_and_widths(change, message):
+    with pytest.raises(ValueError, match=message):
+        ok.linear_evidence(**GOOD | change)
+
+
+@pytest.mark.parametrize(
+    "y", [(2, 4, 7), np.uint8([2, 4, 7]), pd.DataFrame([2, 4, 7]), [Fraction(2), 4, 7.0]]
+)
+def test_ordinary_input_just_works(y):
+    assert ok.linear_evidence(**GOOD | {"y": y}).log_evidence == pytest.approx(-6.582355609)
