@@ -84,7 +84,7 @@ def curve_evidence(
         return constant - misfits(theta) ** 2 / 2
 
     result = evidence(log_likelihood, distributions, vectorized=True, **options)
-    return replace(result, _data=inputs.fingerprint(values))
+    return replace(result, _data=inputs.fingerprint(values), _ends_with_noise=noise is None)
 
 
 class _Misfits:

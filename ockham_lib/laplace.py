@@ -70,4 +70,5 @@ def laplace_evidence(
         covariance=covariance,
         posterior_mean=estimate.copy(),
         posterior_covariance=covariance.copy(),
+        _root=root,
     )

@@ -95,6 +95,7 @@ def _known_sigma(rows: Observations, rough: System, noise: Array, n: int) -> dic
         "covariance": None if unit_root is None else (sigma * unit_root) @ (sigma * unit_root).T,
         "posterior_mean": mean,
         "posterior_covariance": root @ root.T,
+        "_root": root,
     }
 
 
@@ -117,14 +118,16 @@ def _unknown_sigma(rows: Observations, rough: System, prior: Marginal, n: int) -
         root[-1, -1] = sigma / math.sqrt(2 * n)
         covariance = root @ root.T
     log_peak = -n * math.log(sigma) - (residual / sigma) ** 2 / 2 if sigma else math.inf
-    mean, posterior_covariance = joint_moments(system, posteriors[-1])
+    mean, root = joint_moments(system, posteriors[-1])
     return {
         "log_evidence": posteriors[-1].log_integral - n * _LOG_ROOT_2PI,
         "log_likelihood_max": log_peak - n * _LOG_ROOT_2PI,
         "estimate": None if estimate is None or not sigma else np.append(estimate, sigma),
         "covariance": covariance,
         "posterior_mean": mean,
-        "posterior_covariance": posterior_covariance,
+        "posterior_covariance": root @ root.T,
+        "_root": root,
+        "_ends_with_noise": True,
     }
 
 

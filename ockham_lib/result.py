@@ -53,11 +53,32 @@ class Evidence(Tabular):
     replicates: Array | None = None
     # Lets `compare` refuse results for different y. None where the method never saw y.
     _data: tuple[int, int] | None = None
+    # For `sample`: draws if the method made any, or else a square root of the covariance.
+    _draws: Array | None = None
+    _root: Array | None = None
+    # Whether the last parameter is the noise level, which a curve does not take.
+    _ends_with_noise: bool = False
 
     def __post_init__(self) -> None:
         ruled_out = self.log_likelihood_max == -math.inf
         log_w = 0.0 if ruled_out else self.log_evidence - self.log_likelihood_max
         object.__setattr__(self, "log_ockham_factor", log_w)
+
+    def sample(self, size: int, seed: int = 0) -> Array:
+        """Return rows of parameters from the posterior, to draw bands or predictions with.
+
+        After `evidence` or `curve_evidence` they are chosen from 2,000 stored draws. Otherwise
+        they are Gaussian with the posterior's moments, which is exact for a known sigma.
+        """
+        rng = np.random.default_rng(seed)
+        if self._draws is not None:
+            return rng.choice(self._draws, size, replace=size > len(self._draws))
+        root = np.empty((0, 0)) if self._root is None else self._root
+        # Opposite pairs keep a curve drawn through the sample's mean free of sampling noise.
+        half = rng.standard_normal((size // 2 + 1, len(root))) @ root.T
+        return (
+            self.posterior_mean + np.stack([half, -half], axis=1).reshape(2 * len(half), -1)[:size]
+        )
 
     def _tables(self) -> Sequence[Rows]:
         mark, decimals = (ABOUT, 2) if self.error > 0 else ("", 3)
@@ -72,7 +93,7 @@ class Evidence(Tabular):
         ]
         spreads = np.sqrt(self.posterior_covariance.diagonal())
         parameters = [
-            [name, mark + _to_precision(mean, sd), f"{mark}{sd:.2g}"]
+            [name, mark + _to_precision(mean, sd), mark + _to_precision(sd, sd)]
             for name, mean, sd in zip(self.names, self.posterior_mean, spreads, strict=True)
         ]
         header = ["parameter", "posterior mean", "sd"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ockham_lib.inputs import Array
-from ockham_lib.least_squares import EPSILON, System
+from ockham_lib.least_squares import EPSILON, System, solve
 from ockham_lib.prior import Marginal
 from ockham_lib.quadrature import log_quadrature
 
@@ -64,17 +64,24 @@ def integrate_noise(
 
 
 def joint_moments(system: System, noise: NoisePosterior) -> tuple[Array, Array]:
-    """Return the posterior mean and covariance of the parameters, with sigma last."""
+    """Return the posterior mean and a square root of the covariance, with sigma last."""
     m = len(system.origin)
-    means, covariance = np.empty((len(noise.sigmas), m + 1)), np.zeros((m + 1, m + 1))
+    means, within = np.empty((len(noise.sigmas), m + 1)), np.zeros((m, m))
     means[:, m] = noise.sigmas
+    # Squaring in the coordinates of a typical sigma, where the covariance is round, loses nothing.
+    typical = system.triangles(np.array([noise.typical]))[0]
     for rows, triangles in _batches(system, noise.sigmas):
-        inverses = np.linalg.inv(triangles[:, :-1, :-1]).astype(float, copy=False)
-        phi = (inverses @ triangles[:, :-1, -1:])[:, :, 0]
-        means[rows, :m], roots = system.to_theta(phi, inverses)
-        covariance[:m, :m] += np.tensordot(noise.weights[rows], roots @ roots.mT, axes=1)
+        inverses = np.linalg.inv(triangles[:, :-1, :-1])
+        means[rows, :m] = (
+            system.origin + (inverses @ triangles[:, :-1, -1:])[..., 0] @ system.basis.T
+        )
+        round_roots = typical[:-1, :-1] @ inverses
+        within += np.tensordot(noise.weights[rows], round_roots @ round_roots.mT, axes=1)
+    variances, directions = np.linalg.eigh(within)
+    root = system.basis @ solve(typical)[1] @ (directions * np.sqrt(np.abs(variances)))
     mean = noise.weights @ means
-    return mean, covariance + (noise.weights * (means - mean).T) @ (means - mean)
+    between = np.sqrt(noise.weights)[:, None] * (means - mean)
+    return mean, np.linalg.qr(np.vstack([np.pad(root, (0, 1)).T, between])).R.T
 
 
 def _batches(system: System, sigmas: Array) -> Iterator[tuple[slice, Array]]:

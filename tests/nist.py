@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import ockham_lib as ok
+
 FOLDER = Path(os.environ.get("NIST_STRD", "nist"))
 needs_nist = pytest.mark.skipif(not FOLDER.is_dir(), reason="set NIST_STRD to NIST's .dat files")
 
@@ -20,7 +22,6 @@ class Certified:
     x: np.ndarray
     y: np.ndarray
     estimate: np.ndarray
-    sd: np.ndarray
     residual_sum: float
 
 
@@ -29,16 +30,24 @@ def read(name):
     header, table = "\n".join(lines[:60]), np.loadtxt(lines[60:])
     rows = re.findall(r"^\s*[Bb]\d+\s.*?(\S+)\s+(\S+)\s*$", header, flags=re.M)
     residual = re.search(r"^Residual(?: Sum of Squares:|\s+\d+)\s+(\S+)", header, flags=re.M)
-    estimate, sd = np.array(rows, dtype=float).T
-    return Certified(table[:, 1:].squeeze(), table[:, 0], estimate, sd, float(residual[1]))
+    estimate = np.array(rows, dtype=float)[:, 0]
+    return Certified(table[:, 1:].squeeze(), table[:, 0], estimate, float(residual[1]))
 
 
-def linear_design(name, data):
+def _linear_design(name, data):
     if name.startswith("NoInt"):
         return data.x[:, None]
     if name == "Longley":
         return np.column_stack([np.ones(len(data.y)), data.x])
     return data.x[:, None] ** np.arange(len(data.estimate))
+
+
+def linear_fit(name, data):
+    """Return the design, a noise level, and the library's result."""
+    design = _linear_design(name, data)
+    sigma = np.sqrt(data.residual_sum / len(data.y)) or 1e-6
+    widths = 10 * np.abs(data.estimate)
+    return design, sigma, ok.linear_evidence(design, data.y, sigma=sigma, prior_sd=widths)
 
 
 def digits(found, certified):

@@ -144,9 +144,7 @@ def test_terms_beyond_the_arithmetic_are_refused():
 @pytest.mark.parametrize("name", nist.LINEAR)
 def test_nist_certified_values_are_matched_as_well_as_by_householder(name):
     data = nist.read(name)
-    design, n = nist.linear_design(name, data), len(data.y)
-    sigma = np.sqrt(data.residual_sum / n) or 1e-6
-    result = ok.linear_evidence(design, data.y, sigma=sigma, prior_sd=10 * np.abs(data.estimate))
+    (design, sigma, result), n = nist.linear_fit(name, data), len(data.y)
     r = np.linalg.qr(np.c_[design, data.y], mode="r")
     householder = linalg.solve_triangular(r[:-1, :-1], r[:-1, -1])
     # Two orderings of the same arithmetic differ by up to a digit.

@@ -89,7 +89,8 @@ def evidence(
                 "exceeds the tolerance. Check its noise level, and that the prior reaches the data."
             )
         sample = converged_sample(model, found, tolerance, rng)
-        log_peak, estimate, covariance = _best_fit(model, sample, found, rng)
+        draws = rng.permutation(sample.points[thin(sample.weights, 2000, rng)])
+        log_peak, estimate, covariance = _best_fit(model, sample, found, draws, rng)
         mean, posterior_covariance = _moments(joint, sample)
     return Evidence(
         log_evidence=sample.log_evidence,
@@ -101,6 +102,7 @@ def evidence(
         posterior_mean=mean,
         posterior_covariance=posterior_covariance,
         replicates=sample.replicates,
+        _draws=joint.to_theta(draws),
     )
 
 
@@ -127,16 +129,15 @@ def _hints(peaks: ArrayLike | None, prior: Prior) -> Array:
 
 
 def _best_fit(
-    model: Model, sample: Sample, peaks: Summits, rng: np.random.Generator
+    model: Model, sample: Sample, peaks: Summits, draws: Array, rng: np.random.Generator
 ) -> tuple[float, Array | None, Array | None]:
-    draws = rng.permutation(sample.points[thin(sample.weights, 32 + 16 * model.prior.m, rng)])
     best = sample.points[[sample.log_likelihoods.argmax()]]
     tallest = peaks.points[np.argsort(-model.likelihood_height(peaks.points))[:4]]
     summits = highest_summits(model, np.concatenate([best, tallest, draws[:4]]))
     try:
         log_peak, estimate, root = smooth_peak(model, summits)
     except NoPeakError:
-        return *rough_maximum(model, summits, draws, rng), None
+        return *rough_maximum(model, summits, draws[: 32 + 16 * model.prior.m], rng), None
     return log_peak, estimate, root @ root.T
 
 

@@ -1,0 +1,58 @@
+# Every target installs what it needs into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+MATHJAX := _build/mathjax/package/es5/tex-svg-full.js
+ONE_THREAD := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 TQDM_DISABLE=1
+BENCH ?= linear nist accuracy samplers waits
+
+.PHONY: lab test lint refresh book browser bench mutants installs binder latest
+.PRECIOUS: .venv/has-%
+
+lab: .venv/has-course
+	$(BIN)/jupyter lab chapters/00_start_here.ipynb --ServerApp.root_dir=.
+
+test: .venv/has-test
+	$(BIN)/pytest --nbval -n auto --maxprocesses 4
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+refresh: .venv/has-test
+	$(BIN)/python -m tools.refresh
+
+book: .venv/has-book $(MATHJAX)
+	rm -rf _build/source _build/html _build/doctrees
+	mkdir -p _build/source
+	cp -R chapters docs README.md CHANGELOG.md docs/book/index.md _build/source
+	$(BIN)/sphinx-build -q -W --keep-going -c docs/book -d _build/doctrees _build/source _build/html
+	@echo "Open _build/html/index.html"
+
+browser: book .venv/has-test .venv/has-browser
+	$(BIN)/pytest tests/browser
+
+bench: .venv/has-test .venv/has-bench
+	for name in $(BENCH); do $(ONE_THREAD) $(BIN)/python -m benchmarks.$$name || exit 1; done
+
+mutants: .venv/has-test
+	$(ONE_THREAD) $(BIN)/python -m tools.mutants
+
+installs binder latest:
+	PYTHON=$(PYTHON) bash tools/$@.sh
+
+$(BIN)/python:
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: try make PYTHON=python3.12')"
+	$(PYTHON) -m venv .venv
+
+.venv/has-course: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -r requirements.txt -e .
+	touch $@
+
+.venv/has-%: .venv/has-course
+	$(BIN)/python -m pip install -q -r requirements.txt -e ".[$*]"
+	touch $@
+
+$(MATHJAX):
+	mkdir -p _build/mathjax
+	cd _build/mathjax && npm pack --silent mathjax@3.2.2 && tar xzf mathjax-3.2.2.tgz

@@ -1,0 +1,25 @@
+"""Sphinx settings for `make book`, which shows the notebooks' stored outputs."""
+
+project = html_title = "Ockham's razor, computed"
+author = "The ockham_lib contributors"
+copyright = "2027, under the MIT licence"
+
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+exclude_patterns = ["docs/book", "README.md", "**/.ipynb_checkpoints"]
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+autodoc_typehints = "none"
+autodoc_member_order = "bysource"
+napoleon_use_ivar = True
+
+nb_execution_mode = "off"
+nb_ipywidgets_js = {}
+nb_code_prompt_show = "Show the code"
+nb_code_prompt_hide = "Hide the code"
+
+html_theme = "sphinx_book_theme"
+html_theme_options = {"use_download_button": True, "home_page_in_toc": True}
+html_sourcelink_suffix = ""
+html_static_path = ["book.css", "../../_build/mathjax/package/es5/tex-svg-full.js"]
+html_css_files = ["book.css"]
+mathjax_path = "tex-svg-full.js"

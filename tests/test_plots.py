@@ -1,0 +1,59 @@
+import io
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from scipy import stats
+
+import ockham_lib as ok
+from ockham_lib import plots
+
+X, Y = np.array([1.0, 2, 3]), np.array([2.0, 4, 7])
+NAME = r"_$\nonsense{$"
+
+
+@pytest.fixture
+def ax():
+    axes = Figure().subplots()
+    yield axes
+    axes.figure.savefig(io.BytesIO())  # Fails if a name was read as mathematics.
+
+
+def line(width=10, sigma=1):
+    return ok.linear_evidence(X, Y, sigma=sigma, prior_sd=width)
+
+
+def test_bars_are_the_factors_in_decibels(ax):
+    models = {NAME: ok.simple_hypothesis(np.log(100)), "b": ok.simple_hypothesis(0)}
+    plots.odds_factors(ok.compare(models, {NAME: 1, "b": 10}).odds(NAME, "b"), ax)
+    assert [bar.get_width() for bar in ax.patches] == pytest.approx([-10, 20, 0, 10])
+
+
+def test_evidence_falls_in_proportion_to_width(ax):
+    plots.evidence_against_width({NAME: line}, [1e4, 1e3], ax)
+    assert np.diff(ax.lines[0].get_ydata()) == pytest.approx(-np.log(10), rel=1e-4)
+    assert ax.get_legend().get_texts()[0].get_text() == NAME
+
+
+@pytest.mark.parametrize(
+    "result",
+    [line(), ok.curve_evidence(lambda x, a: a * x, X, Y, sigma=1, prior=[stats.norm(0, 10)])],
+)
+def test_the_band_holds_95_per_cent(ax, result):
+    plots.fit(lambda x, a: a * x, X, Y, result, ax, name=NAME)
+    corners = ax.collections[0].get_paths()[0].vertices
+    assert np.ptp(corners[corners[:, 0] == 3, 1]) == pytest.approx(2 * 1.96 * 3 / 14**0.5, rel=0.08)
+
+
+def test_residuals_leave_out_an_unknown_sigma(ax):
+    plots.residuals(lambda x, a: a * x, X, Y, line(1e3, stats.loguniform(0.1, 1)), ax)
+    assert ax.lines[-1].get_ydata() == pytest.approx(Y - 31 / 14 * X, abs=1e-4)
+
+
+def test_draws_survive_an_ill_conditioned_design():
+    design = np.vander(np.arange(2000.0, 2030), 5)
+    y = np.random.default_rng(0).normal(size=30)
+    for sigma in (1, stats.uniform(0.99, 0.02)):
+        draws = ok.linear_evidence(design, y, sigma=sigma, prior_sd=1e15).sample(4000)
+        # The variances of the fitted values sum to the number of parameters.
+        assert (draws[:, :5] @ design.T).var(axis=0).sum() == pytest.approx(5, rel=0.1)
