@@ -43,7 +43,8 @@ class Model:
 
     def log_likelihood(self, theta: Array) -> Array:
         """Return log L, or minus infinity outside the prior's support."""
-        inside = ((theta > self.prior.low) & (theta < self.prior.high)).all(axis=1)
+        columns = zip(theta.T, self.prior.low, self.prior.high, strict=True)
+        inside = np.all([(column > low) & (column < high) for column, low, high in columns], axis=0)
         return self._evaluate(theta, inside)
 
     def likelihood_height(self, u: Array) -> Array:
@@ -70,7 +71,9 @@ class Model:
 
     def _evaluate(self, theta: Array, wanted: Any, log_prior: Array | None = None) -> Array:
         values = np.full(len(theta), -np.inf)
-        values[wanted] = self._call(theta[wanted])
+        chosen = slice(None) if wanted.all() else wanted
+        # A copy, since the reader's function may write into its argument.
+        values[chosen] = self._call(theta[chosen].copy())
         broken = ~(values < np.inf)
         cleaned = np.where(broken | (values <= _STANDS_FOR_ZERO), -np.inf, values)
         self._best_likelihood = cleaned.max(initial=self._best_likelihood)

@@ -1,5 +1,6 @@
 """Independent scipy.stats distributions as one prior, in coordinates without edges."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -26,12 +27,11 @@ class Marginal:
 
     def __init__(self, distribution: Any, label: str) -> None:
         _check_kind(distribution, label)
-        self.log_pdf = distribution.logpdf
-        self.quantile = getattr(distribution, "ppf", None) or distribution.icdf
         with np.errstate(all="ignore"):
             ends = np.asarray(distribution.support(), dtype=float)
             if ends.shape != (2,):
                 raise ValueError(f"{label} has array parameters; give each its own distribution.")
+            self.log_pdf, self.quantile = _density_and_quantile(distribution, *ends)
             lower, self.median, upper = self.quantile(np.array([0.16, 0.5, 0.84])).tolist()
         self.low, self.high = ends.tolist()
         if not -np.inf < lower < upper < np.inf:
@@ -39,24 +39,24 @@ class Marginal:
                 f"{label} is not a proper distribution: check that its width is positive and "
                 f"finite. {inputs.IMPROPER}"
             )
-        self._inside = np.nextafter(ends, ends[::-1])
+        self._inside = np.nextafter(ends, ends[::-1]).tolist()
+        self._has_low, self._has_high = np.isfinite(ends).tolist()
         self.width = (upper - lower) / 2
-        self.bounded = np.isfinite(ends)
         self.spread = float(np.ptp(self.to_u(np.array([lower, upper])))) / 2
 
     def to_theta(self, u: Array) -> Array:
-        if self.bounded.all():
+        if self._has_low and self._has_high:
             # Measured from the nearer edge, to keep full precision at both.
-            gap = (self.high - self.low) * special.expit(-np.abs(u))
+            gap = (self.high - self.low) / (1 + np.exp(np.minimum(np.abs(u), 710)))
             theta = np.where(u < 0, self.low + gap, self.high - gap)
-        elif self.bounded.any():
-            theta = self.low + np.exp(u) if self.bounded[0] else self.high - np.exp(-u)
+        elif self._has_low or self._has_high:
+            theta = self.low + np.exp(u) if self._has_low else self.high - np.exp(-u)
         else:
             theta = self.width * u
         return np.minimum(np.maximum(theta, self._inside[0]), self._inside[1])
 
     def to_u(self, theta: Array) -> Array:
-        if not self.bounded.any():
+        if not (self._has_low or self._has_high):
             return theta / self.width
         above, below = self._log_gaps(np.clip(theta, *self._inside))
         return above - below
@@ -64,14 +64,30 @@ class Marginal:
     def log_density(self, theta: Array) -> Array:
         """Return the log density of u at these theta; minus infinity where u has hit an edge."""
         above, below = self._log_gaps(theta)
-        stretch = [np.log(self.width), 0, -np.log(self.high - self.low)][self.bounded.sum()]
-        values = self.log_pdf(theta) + (above + below + stretch)
+        scale = [self.width, 1, 1 / (self.high - self.low)][self._has_low + self._has_high]
+        values = self.log_pdf(theta) + (above + below + math.log(scale))
         inside = (theta > self._inside[0]) & (theta < self._inside[1])
         return np.where(inside & (values < np.inf), values, -np.inf)
 
     def _log_gaps(self, theta: Array) -> tuple[Any, Any]:
-        above = np.log(theta - self.low) if self.bounded[0] else 0
-        return above, np.log(self.high - theta) if self.bounded[1] else 0
+        above = np.log(theta - self.low) if self._has_low else 0
+        return above, np.log(self.high - theta) if self._has_high else 0
+
+
+def _density_and_quantile(distribution: Any, low: float, high: float) -> tuple[Any, Any]:
+    """Bypass scipy for the two commonest priors, where its overhead is a quarter of a run."""
+    family = type(getattr(distribution, "dist", None)).__name__
+    if family == "uniform_gen":
+        return lambda _: -np.log(high - low), lambda p: low + (high - low) * p
+    if family == "norm_gen":
+        mean = distribution.median()
+        log_top = distribution.logpdf(mean)
+        sd = np.exp(-log_top) / math.sqrt(2 * math.pi)
+        return (
+            lambda x: log_top - ((x - mean) / sd) ** 2 / 2,
+            lambda p: mean + sd * special.ndtri(p),
+        )
+    return distribution.logpdf, getattr(distribution, "ppf", None) or distribution.icdf
 
 
 def _check_kind(distribution: Any, label: str) -> None:

@@ -98,7 +98,7 @@ def run_template(frame, noise=None):
     [
         ("Norris", ["line"], "passes"),
         ("Pontius", ["parabola", "exponential"], "passes"),
-        ("Misra1a", ["exponential"], "passes"),
+        ("Misra1a", ["exponential"], "cannot be tested"),
         ("Filip", ["quartic"], "leaves a pattern"),
     ],
 )

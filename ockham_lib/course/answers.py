@@ -59,7 +59,11 @@ ANSWERS: dict[str, tuple[Any, dict[Any, str]]] = {
     ),
     "7a": (
         Rational(1, 2),
-        {2: "A wider prior stakes less on each slope.", Rational(1, 4): NO_ROOT},
+        {
+            2: "A wider prior stakes less on each slope.",
+            Rational(1, 4): NO_ROOT,
+            0.670: "That is for delta = 1, where the exponential still matters.",
+        },
     ),
     "7b": (
         sqrt(alpha_hat**2 - s**2),
@@ -83,12 +87,12 @@ ANSWERS: dict[str, tuple[Any, dict[Any, str]]] = {
     ),
     "9a": (6.72, {0.1488: INVERTED, 1.905: "That is the logarithm of the odds."}),
     "9b": (47.09, {1.663: "The distance goes as the square root of the height."}),
-    "10a": (2.076, {0.9443: "Divide by 0.6745: sigma is the larger of the two.", 4.308: VARIANCE}),
+    "10a": (7.413, {3.373: "Divide by 0.6745: sigma is the larger of the two.", 54.95: VARIANCE}),
     "10b": (
         0.02862,
         {34.95: INVERTED, 28.62: "That is the ratio of evidences; use the prior odds."},
     ),
-    "11a": (2, {Rational(1, 2): "That is 24-11 over the truth, which is the other way round."}),
+    "11a": (6, {Rational(1, 6): "That is 24-11 over the truth.", 3: "Count the orderings."}),
     "11b": (
         4605,
         {2000: "The logarithm is a natural one.", 1000: "That many miss it 37% of the time."},

@@ -46,7 +46,7 @@ def fit_mixture(points: Array, weights: Array, count: int, rng: np.random.Genera
     cells = _cells(points, weights, count, rng)
     mixture = _components(points, weights * (cells == np.arange(count)[:, None]))
     for _ in range(3):
-        logs = mixture.squared_distances(points) / -2
+        logs = -0.5 * mixture.squared_distances(points)
         logs += (np.log(mixture.shares) - mixture.log_volumes)[:, None]
         claims = np.exp(np.maximum(logs - logs.max(axis=0), -200))
         mixture = _components(points, claims * (weights / claims.sum(axis=0)))

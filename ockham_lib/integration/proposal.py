@@ -53,7 +53,7 @@ class Proposal:
         for start in range(0, len(parts), 1024):
             rows = slice(start, start + 1024)
             bits = self._sequence[places[rows], None] ^ self._shifts[parts[rows]]
-            yield self._transform((bits + 0.5) / 2**_BITS, parts[rows])
+            yield self._transform((bits + 0.5) * 2.0**-_BITS, parts[rows])
 
     def _transform(self, cube: Array, parts: Indices) -> tuple[Array, Array]:
         k, m = self._mixture.centres.shape
@@ -79,6 +79,6 @@ class Proposal:
             squares = self._mixture.squared_distances(points[start : start + size])
             tails = haloes @ (1 + squares) ** (-(m + 1) / 2)
             density[start : start + size] = tails + gaussians @ np.exp(
-                np.maximum(squares / -2, -400)
+                np.maximum(-0.5 * squares, -400)
             )
         return np.log(density) - smallest

@@ -78,7 +78,7 @@ def test_a_reader_runs_a_lesson_drags_a_slider_and_answers_an_exercise(page, lab
     expect(figure).not_to_have_attribute("src", before)
 
     exercise = notebook.locator(".jp-CodeCell", has_text='check("10a"')
-    for answer, feedback in [("1.4 * 0.6745", "Divide by 0.6745"), ("1.4 / 0.6745", "Correct.")]:
+    for answer, feedback in [("5 * 0.6745", "Divide by 0.6745"), ("5 / 0.6745", "Correct.")]:
         exercise.locator(".cm-content").fill(f'check("10a", {answer})')
         page.keyboard.press("Control+Enter")
         expect(exercise.locator(".jp-OutputArea")).to_contain_text(feedback)
