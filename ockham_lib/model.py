@@ -85,7 +85,7 @@ class Model:
             if len(faults):
                 raise ValueError(
                     f"log_likelihood is {values[faults[0]]} at "
-                    f"{self.prior.describe(theta[faults[0]])}. Return -inf for impossible "
+                    f"{self.prior.describe(theta[faults[0]], 16)}. Return -inf for impossible "
                     "parameters, or choose a prior that excludes them."
                 )
         return cleaned

@@ -137,9 +137,11 @@ class Prior:
         """Return the log density of u at these theta."""
         return np.sum([d.log_density(theta[:, j]) for j, d in enumerate(self.marginals)], axis=0)
 
-    def describe(self, theta: Array) -> str:
+    def describe(self, theta: Array, digits: int = 5) -> str:
         """Write one point for an error message."""
-        return ", ".join(f"{name} = {x:.10g}" for name, x in zip(self.names, theta, strict=True))
+        return ", ".join(
+            f"{name} = {x:.{digits}g}" for name, x in zip(self.names, theta, strict=True)
+        )
 
 
 def named_distributions(prior: PriorLike) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from scipy import stats
 
 import ockham_lib as ok
 from ockham_lib import datasets
+from tools.notebooks import LESSONS, code_cells, run
 
 
 @pytest.mark.parametrize(
@@ -60,3 +61,37 @@ def test_dicentrics(terms, deviance):
     )
     perfect = stats.poisson.logpmf(data.y, data.y).sum()
     assert 2 * (perfect - fit.log_likelihood_max) == pytest.approx(deviance, rel=1e-3)
+
+
+# Expressions in a lesson's own variables, and their values to the digits given.
+IN_THE_LESSONS = {
+    8: {"needed": [1.177, 2.159, 3.035], "against[1]": 14.7},
+    10: {
+        "theirs": [0.161486, 0.0056431, 28.6165, 27.7630, 15.0611, 0.810],
+        "slides": [0.158232, 0.0056430, 28.0404, 27.2035, 14.8051, 0.821],
+        "best_slab(2.0)[0]": 45.824,
+        "their_value": 15.04,
+    },
+    11: {"exact / fair": 5.355097, "ratios": [1.377, 0.896], "best": [0.00128, 0.02104, 0.06303]},
+    13: {
+        "[odds_on_einstein(2, width) for width in (20, 500, 5000)]": [69.3, 203, 2024],
+        "[row[1] for row in rows[1:]]": [1.649, 90.0],
+        "odds_on_narrow(10**6)": 8.836,
+        "expected": 0.48,
+    },
+}
+
+
+@pytest.mark.parametrize("lesson", IN_THE_LESSONS)
+def test_the_lessons_reach_the_reference_values(lesson):
+    namespace = {}
+    for cell in code_cells(LESSONS[lesson]):
+        run(cell.source, namespace)
+    for expression, values in IN_THE_LESSONS[lesson].items():
+        found = np.ravel(eval(expression, namespace))
+        for value, reference in zip(
+            found, np.atleast_1d(np.array(values, dtype=object)), strict=True
+        ):
+            assert round(float(value), len(str(reference).partition(".")[2])) == reference, (
+                expression
+            )

@@ -23,3 +23,4 @@ html_sourcelink_suffix = ""
 html_static_path = ["book.css", "../../_build/mathjax/package/es5/tex-svg-full.js"]
 html_css_files = ["book.css"]
 mathjax_path = "tex-svg-full.js"
+html_use_index = html_domain_indices = False

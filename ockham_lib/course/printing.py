@@ -64,9 +64,9 @@ def latex(expression: Any) -> str:
     joined = plain.subs(sp.pi, _TWO_PI / 2) if plain.has(sp.sqrt(2)) else plain
     shorter = sp.count_ops(joined) < sp.count_ops(plain)
     names = {stand_in: sp.latex(symbol) for symbol, stand_in in _LEADING.items()}
-    return _BookPrinter({"symbol_names": names}).doprint(
-        (joined if shorter else plain).xreplace(_LEADING)
-    )
+    # A thin space keeps two neighbouring bars from reading as one.
+    printer = _BookPrinter({"symbol_names": names, "mul_symbol": r"\, "})
+    return printer.doprint((joined if shorter else plain).xreplace(_LEADING))
 
 
 def show_maths(source: str) -> None:
