@@ -4,7 +4,8 @@ import numpy as np
 
 import ockham_lib as ok
 from benchmarks.held_out import HELD_OUT
-from benchmarks.problems import TUNED, mixture, rosenbrock
+from benchmarks.models import MODELS
+from benchmarks.problems import STANDARD, mixture, rosenbrock
 from benchmarks.timing import header, row
 
 
@@ -25,7 +26,7 @@ def report(name, problem, seeds):
 
 def main():
     header("problem", "log Z", "seeds", "rms error", "worst", "under 0.01", "within 2 se", "raised")
-    for name, problem in (TUNED | HELD_OUT | {"mixture, 10-d": mixture(10)}).items():
+    for name, problem in (STANDARD | MODELS | HELD_OUT | {"mixture, 10-d": mixture(10)}).items():
         report(name, problem, 100)
     report("Rosenbrock, 4-d", rosenbrock(2), 100)
     report("Rosenbrock, 10-d", rosenbrock(5), 5)

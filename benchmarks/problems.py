@@ -144,8 +144,8 @@ def sinusoid():
     return Problem(log_likelihood, prior, from_cube, truth)
 
 
-# The method's constants were chosen on these.
-TUNED = {
+# The method's constants were chosen on these, and on those in models.py.
+STANDARD = {
     "line": polynomial(1, 100),
     "parabola": polynomial(2, 1000),
     "saturation": saturation(),

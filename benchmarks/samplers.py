@@ -9,8 +9,9 @@ import numpy as np
 
 import ockham_lib as ok
 from benchmarks.held_out import HELD_OUT
+from benchmarks.models import MODELS
 from benchmarks.peers import PEERS
-from benchmarks.problems import TUNED
+from benchmarks.problems import STANDARD
 from benchmarks.timing import duration, header, row
 
 CAP = 20
@@ -68,7 +69,7 @@ def break_even(ours, peers):
 def table(vectorized, capped):
     header("problem", "ours", *PEERS, "speed-up", "a peer wins above")
     totals = np.zeros(2)
-    for name, problem in (TUNED | HELD_OUT).items():
+    for name, problem in (STANDARD | MODELS | HELD_OUT).items():
         truth = problem.truth()
         ours, runs = measure(run_ours, problem, truth, vectorized), {}
         for peer, method in PEERS.items():

@@ -6,6 +6,7 @@ function by a set small amount. That makes the method blind to the parameters' u
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -19,15 +20,25 @@ _LONGEST_PROBE = 0.01  # As a share of the prior's spread.
 
 @dataclass(frozen=True)
 class Summits:
-    """Where climbs ended: points, heights, and axes of about one standard deviation (columns)."""
+    """Where climbs ended: points, heights, and axes of about one standard deviation (columns).
+
+    `visits` counts the climbs that reached each. It is infinite at a wall, where they scatter.
+    """
 
     points: Array
     heights: Array
     axes: Array
+    visits: Array
 
-    def __getitem__(self, chosen: object) -> "Summits":
-        index = np.asarray(chosen)
-        return Summits(self.points[index], self.heights[index], self.axes[index])
+    @classmethod
+    def none(cls, m: int) -> "Summits":
+        return cls(np.empty((0, m)), np.empty(0), np.empty((0, m, m)), np.empty(0))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getitem__(self, chosen: Any) -> "Summits":
+        return Summits(*(field[chosen] for field in vars(self).values()))
 
     def __add__(self, other: "Summits") -> "Summits":
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
@@ -64,7 +75,7 @@ def climb(height: Height, starts: Array, spread: Array, *, gain: float, rival: f
     A climber also stops once it has no prospect of nearing the others, or the height `rival`.
     """
     points, heights = starts.copy(), height(starts)
-    steps = np.tile(np.diag(spread * _LONGEST_PROBE / 10), (len(points), 1, 1))
+    steps = _first_steps(len(points), spread)
     stalls = np.zeros(len(points))
     active = np.flatnonzero(heights > -np.inf)
     for iteration in range(400):
@@ -89,8 +100,24 @@ def climb(height: Height, starts: Array, spread: Array, *, gain: float, rival: f
             prospect = heights[active] + np.maximum(gains, 0) * 1000 / (1 + iteration / 20)
             finished |= prospect < max(rival, heights.max()) - 40
         active = active[~finished]
-    axes = steps / np.sqrt(probe_drop(heights))[:, None, None]
-    return Summits(points, heights, axes)[heights > -np.inf]
+    visits = np.where(stalls > 1, np.inf, 1)
+    return Summits(points, heights, _axes(steps, heights), visits)[heights > -np.inf]
+
+
+def local_axes(height: Height, points: Array, spread: Array) -> Array:
+    """Return axes of about one standard deviation at each point, from the curvature there."""
+    heights, steps = height(points), _first_steps(len(points), spread)
+    for _ in range(4):
+        steps = _newton(height, points, heights, steps, spread)[1]
+    return _axes(steps, heights)
+
+
+def _first_steps(count: int, spread: Array) -> Array:
+    return np.tile(np.diag(spread * _LONGEST_PROBE / 10), (count, 1, 1))
+
+
+def _axes(steps: Array, heights: Array) -> Array:
+    return steps / np.sqrt(probe_drop(heights))[:, None, None]
 
 
 def _newton(

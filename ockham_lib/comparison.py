@@ -58,7 +58,7 @@ class Odds(Tabular):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison(Tabular):
-    """Models ranked by their posterior probability (24-3).
+    """The models' posterior probabilities (24-3), in the order given.
 
     Attributes
     ----------
@@ -166,7 +166,7 @@ def _check_models(models: Mapping[str, Evidence]) -> None:
             seen.setdefault(model._data, name)
     if len(seen) > 1:
         ((n_a, _), a), ((n_b, _), b), *_ = seen.items()
-        how = f"{n_a} and {n_b} points" if n_a != n_b else "a transformation or other units?"
+        how = f"{n_a} and {n_b} points" if n_a != n_b else "transformed, rescaled or rounded?"
         raise ValueError(
             f"models {a!r} and {b!r} were given different y ({how}). Evidences compare only "
             "as probabilities of the same data: give every model the same y."

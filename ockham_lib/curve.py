@@ -1,5 +1,7 @@
 """The evidence for y = f(x, ...) + Gaussian noise."""
 
+from __future__ import annotations
+
 import inspect
 import math
 from collections.abc import Callable, Mapping
@@ -32,7 +34,7 @@ def curve_evidence(
         Called as ``f(x, *parameters)``. If it broadcasts over parameters given as columns, it is
         called for many at once; each such call is checked against plain ones.
     x
-        Shape (n,), or (k, n) for k predictors.
+        Shape (n,), or (k, n) for k predictors. `f` receives it as a read-only array of floats.
     y
         The n measured values.
     sigma
@@ -42,7 +44,8 @@ def curve_evidence(
         One scipy.stats distribution per parameter: a list in the order of `f`'s arguments, or a
         dict by their names.
     **options
-        `seed`, `tolerance`, `max_calls`, `search` and `peaks`, as for `evidence`.
+        `seed`, `tolerance`, `max_calls`, `search` and `peaks`, as for `evidence`. If sigma is
+        unknown, each row of `peaks` ends with a value for it.
 
     Raises
     ------
@@ -132,7 +135,7 @@ class _Misfits:
 
 
 def _in_argument_order(f: Curve, prior: PriorLike) -> dict[str, Any]:
-    """Match the prior to f's arguments: by name where a dict uses their names, else by place."""
+    """Match the prior to f's arguments: a dict by name, and a list by place."""
     if not callable(f):
         raise TypeError("f must be a function, called as f(x, *parameters).")
     given, signature = named_distributions(prior), inspect.signature(f)
@@ -144,14 +147,16 @@ def _in_argument_order(f: Curve, prior: PriorLike) -> dict[str, Any]:
             "give one for each argument after x."
         ) from None
     places = [p for p in signature.parameters.values() if p.kind < p.VAR_POSITIONAL]
-    arguments = [place.name for place in places[1:]]
-    wanted = arguments[: len(given)]
+    wanted = [place.name for place in places[1 : len(given) + 1]]
+    if len(wanted) < len(given):  # f takes *parameters, so only their order counts.
+        return given
     if not isinstance(prior, Mapping):
-        return (
-            dict(zip(wanted, given.values(), strict=True)) if len(wanted) == len(given) else given
-        )
+        return dict(zip(wanted, given.values(), strict=True))
     if set(given) == set(wanted):
         return {name: given[name] for name in wanted}
-    if any(name in arguments and arguments.index(name) != j for j, name in enumerate(given)):
-        raise ValueError(f"prior names {list(given)}, but f takes {wanted}; use f's names.")
-    return given
+    if len(places) == 2:  # With one parameter, another name cannot mislead.
+        return given
+    raise ValueError(
+        f"prior names {list(given)}, but f's first arguments after x are {wanted}; "
+        "use f's names, or give a list."
+    )

@@ -75,6 +75,21 @@ def one_or_each(values: Any, name: str, count: int, unit: str) -> Array:
     return array
 
 
+def by_column(values: Any, name: str, columns: tuple[str, ...]) -> Any:
+    """Put a dict, or a Series with labels, in the order of the design's columns."""
+    if not hasattr(values, "keys"):
+        return values
+    labelled = {str(label): value for label, value in values.items()}
+    if set(labelled) == set(columns):
+        return [labelled[column] for column in columns]
+    if list(values.keys()) != list(range(len(values))):
+        raise ValueError(
+            f"{name} has labels {list(labelled)}, but design's columns are {list(columns)}; "
+            "use those names, or give a list."
+        )
+    return list(labelled.values())
+
+
 def noise_levels(sigma: Any, n: int) -> Array:
     """Return a known sigma: one positive number, or one per point."""
     array = one_or_each(sigma, "sigma", n, "point")

@@ -1,6 +1,9 @@
 """The Gaussian approximation to the evidence (24-7 to 24-11)."""
 
+from __future__ import annotations
+
 import math
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +11,7 @@ from ockham_lib.maximum import NoPeakError, highest_summits, smooth_peak
 from ockham_lib.model import LogLikelihood, Model
 from ockham_lib.peak import find_peaks
 from ockham_lib.prior import Prior, PriorLike
-from ockham_lib.result import Evidence
+from ockham_lib.result import Evidence, gaussian_draws
 
 MAX_PARAMETERS = 50
 
@@ -70,5 +73,5 @@ def laplace_evidence(
         covariance=covariance,
         posterior_mean=estimate.copy(),
         posterior_covariance=covariance.copy(),
-        _root=root,
+        _sample=partial(gaussian_draws, estimate.copy(), root),
     )

@@ -108,6 +108,10 @@ class System:
         log_width_ratios = np.log(np.abs(self.prior.diagonal())) - np.log(diagonal[:, :-1])
         return log_width_ratios.sum(axis=1) - diagonal[:, -1] ** 2 / 2
 
+    def residual(self, phi: Array) -> float:
+        """Return the norm of the data's residuals at this point."""
+        return math.hypot(*(self.data @ np.append(phi, -1)))
+
     def to_theta(self, phi: Array, root: Array) -> tuple[Array, Array]:
         """Carry means, and square roots of covariances, from phi to theta."""
         return self.origin + phi @ self.basis.T, self.basis @ root
@@ -129,13 +133,52 @@ def solve(triangle: Array) -> tuple[Array, Array]:
     return lapack.dtrtrs(matrix, triangle[:-1, -1])[0], lapack.dtrtri(matrix)[0]
 
 
-def cancellation(rows: Array, phi: Array, root: Array) -> float:
+def sharpen(rows: Observations, rough: System, sigma: float) -> tuple[System, Array, Array, Array]:
+    """Solve for the posterior, with further passes while rounding could show in the evidence.
+
+    Return the final system, its triangle, and the posterior's mean and root in its coordinates.
+    """
+    system, n = rough, len(rows.panels[0])
+    for _ in range(4):
+        triangles = system.triangles(np.array([sigma]))
+        phi, root = solve(triangles[0])
+        misfit = abs(float(triangles[0, -1, -1]))
+        rounding = EPSILON * _cancellation(triangles[0], phi, root) * (1 + misfit / math.sqrt(n))
+        if not misfit < 1e150 or not math.isfinite(rounding):
+            break
+        if rounding < 3e-8 + 1e-14 * misfit**2:
+            if (
+                system is rough
+                or _cancellation(rough.data, *system.to_theta(phi, root)) < 1e25 * sigma
+            ):
+                return system, triangles, phi, root
+            break
+        system = system.recentred(rows, phi, root)
+    raise ValueError(
+        "design, y and the prior span too many orders of magnitude beside sigma (the limit is "
+        "about 25); check their units, or centre and scale x before taking powers."
+    )
+
+
+def best_fit(
+    rough: System, system: System, phi: Array, n: int
+) -> tuple[Array | None, Array | None, float]:
+    """Return the estimate, its covariance's root at sigma = 1, and the residual norm."""
+    residual = _unreachable_part(rough.data, n)
+    if residual is None:
+        residual = 0.0 if n == len(phi) else abs(float(system.data[-1, -1]))
+        return *system.to_theta(*solve(system.data)), residual
+    # Directions dropped as rounding can still improve the fit, and phi shows by how much.
+    return None, None, min(residual, system.residual(phi))
+
+
+def _cancellation(rows: Array, phi: Array, root: Array) -> float:
     """Return the size of the terms that cancel in the residuals, over the posterior's bulk."""
     sizes = np.abs(rows).max(axis=0)
     return float(sizes[:-1] @ (np.abs(phi) + np.abs(root).max(axis=1)) + sizes[-1])
 
 
-def unreachable_part(factor: Array, n: int) -> float | None:
+def _unreachable_part(factor: Array, n: int) -> float | None:
     """Return the residual norm if the columns are dependent to within rounding, else None."""
     sizes = np.abs(factor[:, :-1]).max(axis=0)
     scaled = factor[:, :-1] / np.where(sizes > 0, sizes, 1)

@@ -1,7 +1,9 @@
 """The exact evidence of a linear model with Gaussian noise (24-18 to 24-30)."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,17 +11,10 @@ from numpy.typing import ArrayLike
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
-from ockham_lib.least_squares import (
-    EPSILON,
-    Observations,
-    System,
-    cancellation,
-    solve,
-    unreachable_part,
-)
+from ockham_lib.least_squares import EPSILON, Observations, System, best_fit, sharpen
 from ockham_lib.prior import Marginal, is_distribution
-from ockham_lib.result import Evidence
-from ockham_lib.unknown_noise import integrate_noise, joint_moments, noise_prior
+from ockham_lib.result import Evidence, gaussian_draws
+from ockham_lib.unknown_noise import integrate_noise, noise_prior
 
 MAX_COLUMNS = 5000
 _LOG_ROOT_2PI = math.log(2 * math.pi) / 2
@@ -43,12 +38,15 @@ def linear_evidence(
         The noise's standard deviation: a number, one number per point, or a scipy.stats
         distribution. A distribution is integrated out, and sigma becomes the last parameter.
     prior_sd, prior_mean
-        A number, or one per column. There is no default width, since the evidence depends on it.
+        A number, or one per column: a list in order, or a dict or Series by column name. There
+        is no default width, since the evidence depends on it.
 
     Raises
     ------
     TypeError, ValueError
         If an input is not finite and real, the shapes disagree, or a width is not positive.
+    ConvergenceError
+        If the integral over an unknown sigma fails.
 
     Examples
     --------
@@ -67,7 +65,8 @@ def linear_evidence(
     m = len(names)
     if m > MAX_COLUMNS:
         raise ValueError(f"design has {m} columns, and the limit is {MAX_COLUMNS}; use fewer.")
-    widths = inputs.prior_widths(prior_sd, m)
+    widths = inputs.prior_widths(inputs.by_column(prior_sd, "prior_sd", names), m)
+    prior_mean = inputs.by_column(prior_mean, "prior_mean", names)
     centres = inputs.one_or_each(prior_mean, "prior_mean", m, "column")
     noise = noise_prior(sigma) if is_distribution(sigma) else inputs.noise_levels(sigma, n)
 
@@ -84,8 +83,8 @@ def linear_evidence(
 
 def _known_sigma(rows: Observations, rough: System, noise: Array, n: int) -> dict[str, Any]:
     sigma = 1.0 if noise.ndim else float(noise)  # Per-point levels are already in the rows.
-    system, triangles, phi, root = _sharpen(rows, rough, lambda _: sigma, n)
-    estimate, unit_root, residual = _best_fit(rough, system, phi, n)
+    system, triangles, phi, root = sharpen(rows, rough, sigma)
+    estimate, unit_root, residual = best_fit(rough, system, phi, n)
     constant = -n * _LOG_ROOT_2PI - float(np.log(noise).sum()) * (n // noise.size)
     mean, root = system.to_theta(phi, root)
     return {
@@ -95,76 +94,39 @@ def _known_sigma(rows: Observations, rough: System, noise: Array, n: int) -> dic
         "covariance": None if unit_root is None else (sigma * unit_root) @ (sigma * unit_root).T,
         "posterior_mean": mean,
         "posterior_covariance": root @ root.T,
-        "_root": root,
+        "_sample": partial(gaussian_draws, mean.copy(), root),
     }
 
 
 def _unknown_sigma(rows: Observations, rough: System, prior: Marginal, n: int) -> dict[str, Any]:
-    size_of_y = math.hypot(*rough.data[:, -1])
-    posteriors = []
-
-    def typical_sigma(system: System) -> float:
-        residual = _best_fit(rough, system, np.zeros(len(system.origin)), n)[2]
-        posteriors.append(integrate_noise(system, prior, n, residual, size_of_y))
-        return posteriors[-1].typical
-
-    system, _, phi, _ = _sharpen(rows, rough, typical_sigma, n)
-    estimate, unit_root, residual = _best_fit(rough, system, phi, n)
+    rounding = 8 * EPSILON * (math.hypot(*rough.data[:, -1]) / math.sqrt(n) or prior.median)
+    residual = best_fit(rough, rough, rough.origin, n)[2]
+    noise = integrate_noise(rough, prior, n, residual / math.sqrt(n), rounding)
+    system, _, phi, _ = sharpen(rows, rough, noise.typical)
+    estimate, unit_root, residual = best_fit(rough, system, phi, n)
     scatter = residual / math.sqrt(n)
-    sigma = min(max(scatter, prior.low), prior.high)
+    if system is not rough:
+        noise = integrate_noise(system, prior, n, scatter, rounding)
+
+    if prior.low == 0 and scatter <= rounding:
+        log_peak, estimate, unit_root = math.inf, None, None
+    else:
+        sigma = min(max(scatter, prior.low), prior.high)
+        log_peak = -n * math.log(sigma) - (residual / sigma) ** 2 / 2
+        estimate = None if estimate is None else np.append(estimate, sigma)
     covariance = None
     if unit_root is not None and prior.low < scatter < prior.high:
-        root = sigma * np.pad(unit_root, (0, 1))
-        root[-1, -1] = sigma / math.sqrt(2 * n)
+        root = scatter * np.pad(unit_root, (0, 1))
+        root[-1, -1] = scatter / math.sqrt(2 * n)
         covariance = root @ root.T
-    log_peak = -n * math.log(sigma) - (residual / sigma) ** 2 / 2 if sigma else math.inf
-    mean, root = joint_moments(system, posteriors[-1])
+    mean, posterior_covariance = noise.moments()
     return {
-        "log_evidence": posteriors[-1].log_integral - n * _LOG_ROOT_2PI,
+        "log_evidence": noise.log_integral - n * _LOG_ROOT_2PI,
         "log_likelihood_max": log_peak - n * _LOG_ROOT_2PI,
-        "estimate": None if estimate is None or not sigma else np.append(estimate, sigma),
+        "estimate": estimate,
         "covariance": covariance,
         "posterior_mean": mean,
-        "posterior_covariance": root @ root.T,
-        "_root": root,
+        "posterior_covariance": posterior_covariance,
+        "_sample": noise.sample,
         "_ends_with_noise": True,
     }
-
-
-def _sharpen(
-    rows: Observations, system: System, noise_level: Callable[[System], float], n: int
-) -> tuple[System, Array, Array, Array]:
-    """Solve for the posterior, with further passes while rounding could show in the evidence."""
-    raw_data = system.data
-    for _ in range(4):
-        sigma = noise_level(system)
-        triangles = system.triangles(np.array([sigma]))
-        phi, root = solve(triangles[0])
-        misfit = abs(float(triangles[0, -1, -1]))
-        rounding = EPSILON * cancellation(triangles[0], phi, root) * (1 + misfit / math.sqrt(n))
-        if not misfit < 1e150 or not math.isfinite(rounding):
-            break
-        if rounding < 3e-8 + 1e-14 * misfit**2:
-            sharpened = system.data is not raw_data
-            if sharpened and cancellation(raw_data, *system.to_theta(phi, root)) > 1e25 * sigma:
-                break
-            return system, triangles, phi, root
-        system = system.recentred(rows, phi, root)
-    raise ValueError(
-        "design, y and prior_sd span over 25 orders of magnitude more than sigma, beyond what "
-        "the arithmetic resolves; check their units, or centre and scale x before taking powers."
-    )
-
-
-def _best_fit(
-    rough: System, system: System, phi: Array, n: int
-) -> tuple[Array | None, Array | None, float]:
-    """Return the estimate, its covariance's root at sigma = 1, and the residual norm."""
-    residual = unreachable_part(rough.data, n)
-    if residual is None:
-        exact = n == len(phi)
-        return *system.to_theta(*solve(system.data)), 0.0 if exact else abs(
-            system.data[-1, -1].item()
-        )
-    # Directions dropped as rounding can still improve the fit, and phi shows by how much.
-    return None, None, min(residual, math.hypot(*(system.data @ np.append(phi, -1))))

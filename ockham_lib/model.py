@@ -16,7 +16,8 @@ LogLikelihood = Callable[[Array], Any]
 
 _ROWS_PER_CALL = 2048  # Bounds the (rows, n) arrays inside a vectorised likelihood.
 _STANDS_FOR_ZERO = -1e100  # People write -1e300 where they mean minus infinity.
-_NEGLIGIBLE = 60.0
+_WEIGHTLESS = 60.0
+GRAINY = 0.02  # The most that rounding the parameters may move log L.
 
 
 class Model:
@@ -63,11 +64,18 @@ class Model:
         log_prior = self.prior.log_density(theta)
         return self._evaluate(theta, must_call | self._matters(log_prior), log_prior), log_prior
 
+    def graininess(self, u: Array) -> Array:
+        """Return how much log L changes when the parameters move in their last binary digits."""
+        theta = self.prior.to_theta(u)
+        nudged = theta + 2 * np.spacing(theta) * np.arange(1, self.prior.m + 1)
+        nudged = np.where((nudged > self.prior.low) & (nudged < self.prior.high), nudged, theta)
+        return np.fmin(np.abs(self.log_likelihood(nudged) - self.log_likelihood(theta)), 1)
+
     def _matters(self, log_prior: Array) -> Any:
         """Tell where the prior is not vanishingly small beside its value at the best fit."""
         at_best = self._best_posterior - self._best_likelihood
         # Doubling leaves room for data in the prior's tail, where L still rises past the peak.
-        return ~(log_prior < min(2 * at_best, 0) - _NEGLIGIBLE)
+        return ~(log_prior < min(2 * at_best, 0) - _WEIGHTLESS)
 
     def _evaluate(self, theta: Array, wanted: Any, log_prior: Array | None = None) -> Array:
         values = np.full(len(theta), -np.inf)
@@ -85,8 +93,8 @@ class Model:
             if len(faults):
                 raise ValueError(
                     f"log_likelihood is {values[faults[0]]} at "
-                    f"{self.prior.describe(theta[faults[0]], 16)}. Return -inf for impossible "
-                    "parameters, or choose a prior that excludes them."
+                    f"{self.prior.describe(theta[faults[0]], 16)}. Choose a prior that excludes "
+                    "impossible parameters, or return -inf there (from a curve's f, return inf)."
                 )
         return cleaned
 
@@ -96,7 +104,7 @@ class Model:
             raise ConvergenceError(
                 f"No converged answer within {self.max_calls:,} likelihood calls. Try parameters "
                 "in which the posterior is less curved, narrower priors, or (for evidence) a "
-                "larger max_calls or tolerance; failing those, use a nested sampler."
+                "larger search, max_calls or tolerance; failing those, use a nested sampler."
             )
         size = _ROWS_PER_CALL if self._vectorized else 16
         values = np.empty(len(theta))

@@ -12,14 +12,41 @@ from ockham_lib.result import ConvergenceError
 
 _MAX_PEAKS = 200
 _MAX_SURVEY = 2**19
+_CALLS_TO_DIG_DEEPER = 300_000
 
 
 def find_peaks(
     model: Model, height: Height, rng: np.random.Generator, effort: float, hints: Array
 ) -> Summits:
+    """Search, and search harder until the peaks that hold the mass have each been met often.
+
+    A peak met only once suggests others like it that were never met. The peaks come back in
+    order of mass, largest first.
+    """
+    peaks, allowance = Summits.none(model.prior.m), _CALLS_TO_DIG_DEEPER * effort
+    n_climbs = 0
+    while True:
+        peaks, more_climbs = _search(model, height, rng, effort, hints, peaks)
+        n_climbs += more_climbs
+        # As in Good and Turing's count of unseen species.
+        strays = 1 - min(peaks.visits[peaks.visits > 1].sum() / n_climbs, 1)
+        doubt = _narrow_masses(peaks, model.prior.spread, peaks) @ np.exp(-peaks.visits)
+        if strays * doubt < 0.004 or model.n_calls > min(allowance, model.max_calls / 10):
+            return peaks
+        effort *= 2
+
+
+def _search(
+    model: Model,
+    height: Height,
+    rng: np.random.Generator,
+    effort: float,
+    hints: Array,
+    peaks: Summits,
+) -> tuple[Summits, int]:
     """Survey the prior, climb from many points, then from those that the peaks do not explain.
 
-    The peaks come back in order of mass, largest first.
+    Return the peaks so far, and the number of climbs that this search made.
     """
     prior = model.prior
     n_points = 2 ** max(8, round(12 + min(prior.m - 1, 9) / 4 + math.log2(effort)))
@@ -28,12 +55,13 @@ def find_peaks(
     unused = np.flatnonzero(values > -np.inf)
     # The highest points, and as many regardless of height, since a narrow peak's are low.
     chosen = np.union1d(_top(unused, values[unused], half), unused[:half])
-    peaks = Summits(hints[:0], np.empty(0), np.empty((0, prior.m, prior.m)))
+    n_climbs = 0
     for _ in range(12):
         starts, hints = np.concatenate([u[chosen], hints]), hints[:0]
+        n_climbs += len(starts)
         before, tallest = peaks, peaks.heights.max(initial=-np.inf)
-        peaks = _distinct(peaks + climb(height, starts, prior.spread, gain=0.03, rival=tallest))
-        if not len(peaks.points):
+        peaks = distinct(peaks + climb(height, starts, prior.spread, gain=0.03, rival=tallest))
+        if not len(peaks):
             raise _nothing_found(len(u))
         unused = np.setdiff1d(unused, chosen, assume_unique=True)
         if not (len(unused) and _made_progress(before, peaks, prior.spread)):
@@ -46,7 +74,7 @@ def find_peaks(
         )
         if not len(chosen):
             break
-    return peaks
+    return peaks, n_climbs
 
 
 def _survey(
@@ -58,6 +86,7 @@ def _survey(
     while True:
         fresh = model.prior.from_cube(sobol.random(len(u) or n_points) + 2.0**-31)
         u, values = np.concatenate([u, fresh]), np.append(values, model.factors(fresh, True)[0])
+        # A finite stand-in for zero, such as -1e30, shows as a huge value that most points share.
         floor = values.min() if values.min() < -1e9 else -np.inf
         hits = (values > floor).sum()
         if hinted or hits >= 4 * (model.prior.m + 2) or (len(u) >= _MAX_SURVEY and hits):
@@ -76,14 +105,16 @@ def _nothing_found(n_points: int) -> ConvergenceError:
 
 def _made_progress(before: Summits, after: Summits, spread: Array) -> bool:
     """Tell whether a round found a higher peak, or narrow ones that sampling alone could miss."""
-
-    def narrow_mass(peaks: Summits) -> float:
-        narrow = np.abs(peaks.axes / spread[:, None]).max(axis=(1, 2)) < 0.3
-        return np.exp(peaks.log_masses[narrow] - after.log_masses[0]).sum()
-
     if after.heights.max() > before.heights.max(initial=-np.inf) + 0.3:
         return True
-    return narrow_mass(after) > narrow_mass(before) + 0.01
+    old, new = (_narrow_masses(peaks, spread, after).sum() for peaks in (before, after))
+    return new > old + 0.01
+
+
+def _narrow_masses(peaks: Summits, spread: Array, among: Summits) -> Array:
+    """Return each peak's share of the mass, or zero if it is so broad that sampling finds it."""
+    narrow = np.abs(peaks.axes / spread[:, None]).max(axis=(1, 2)) < 0.3
+    return narrow * np.exp(peaks.log_masses - np.logaddexp.reduce(among.log_masses))
 
 
 def _top(indices: Indices, scores: Array, count: int) -> Indices:
@@ -104,16 +135,18 @@ def _pull(model: Model, u: Array, values: Array, peaks: Summits) -> Array:
     return np.clip((slope + 2e-3) / (rise + 1e-3), -1e9, 1e9)
 
 
-def _distinct(summits: Summits) -> Summits:
+def distinct(summits: Summits) -> Summits:
     """Keep the highest summit of each peak, and only peaks with a share of the mass."""
     summits = summits[np.argsort(-summits.heights, kind="stable")]
-    kept, remaining = [], np.arange(len(summits.points))
+    kept, remaining = [], np.arange(len(summits))
     while len(remaining):
         top = remaining[0]
         kept.append(top)
-        offsets = np.linalg.lstsq(summits.axes[top], (summits.points - summits.points[top]).T)[0]
-        remaining = remaining[1:][(offsets[:, remaining[1:]] ** 2).sum(axis=0) > 9]
-    peaks = summits[np.array(kept, dtype=int)]
+        gaps = (summits.points[remaining] - summits.points[top]).T
+        near = (np.linalg.lstsq(summits.axes[top], gaps)[0] ** 2).sum(axis=0) <= 9
+        summits.visits[top] = summits.visits[remaining[near]].sum()
+        remaining = remaining[~near]
+    peaks = summits[kept]
     masses = peaks.log_masses
     order = np.argsort(-masses, kind="stable")[:_MAX_PEAKS]
     return peaks[order[(masses[order] > masses.max(initial=-np.inf) - 14) | (order == 0)]]

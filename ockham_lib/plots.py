@@ -1,5 +1,7 @@
 """Functions that draw a result on a matplotlib Axes, and return that Axes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -27,7 +29,7 @@ def odds_factors(odds: Odds, ax: Axes) -> Axes:
     bars = ax.barh(labels, lengths, height=0.6, color=[GUIDE, LIKELIHOOD, PRIOR, POSTERIOR])
     ax.bar_label(bars, [odds_text(value) for value in logs], padding=4)
     ax.axvline(0, color="black", linewidth=0.8)
-    reach = 1.6 * max(np.abs(lengths).max(), 1)
+    reach = 1.9 * max(np.abs(lengths).max(), 1)
     ax.set(xlim=(-reach, reach), ylim=(3.5, -0.5))
     first, second = odds.names
     ax.set_xlabel(f"← {second}      decibels      {first} →", parse_math=False)
@@ -71,8 +73,7 @@ def fit(
     The band is for the curve itself; new measurements scatter more widely, by the noise.
     """
     xs, ys = _points(x, y)
-    grid = np.linspace(xs.min(), xs.max(), 120)
-    low, mean, high = _band(f, grid, result)
+    grid, low, mean, high = _band(f, xs, _curve_draws(result))
     ax.fill_between(grid, low, high, color=colour, alpha=0.2, linewidth=0)
     ax.plot(grid, mean, color=colour)
     _draw_points(ax, xs, ys)
@@ -91,12 +92,10 @@ def residuals(
     colour: str = SIMPLER,
 ) -> Axes:
     """Draw what the posterior mean curve leaves unexplained, with that curve's 95% band."""
-    xs, ys = _points(x, y)
-    grid = np.linspace(xs.min(), xs.max(), 120)
-    low, mean, high = _band(f, grid, result)
+    (xs, ys), draws = _points(x, y), _curve_draws(result)
+    grid, low, mean, high = _band(f, xs, draws)
     ax.fill_between(grid, low - mean, high - mean, color=colour, alpha=0.2, linewidth=0)
     ax.axhline(0, color=colour)
-    draws = _curve_draws(result)[:200]
     _draw_points(ax, xs, ys - sum(f(xs, *draw) for draw in draws) / len(draws))
     ax.set_ylabel("residual")
     return ax
@@ -118,7 +117,9 @@ def _curve_draws(result: Evidence) -> Array:
     return draws[:, :-1] if result._ends_with_noise else draws
 
 
-def _band(f: Callable[..., Any], grid: Array, result: Evidence) -> tuple[Array, Array, Array]:
-    curves = np.array([f(grid, *draw) + 0 * grid for draw in _curve_draws(result)])
+def _band(f: Callable[..., Any], x: Array, draws: Array) -> tuple[Array, Array, Array, Array]:
+    # Finer than the data, so that no wiggle that they resolve is lost.
+    grid = np.linspace(x.min(), x.max(), min(200 + 3 * len(x), 3000))
+    curves = np.array([f(grid, *draw) + 0 * grid for draw in draws])
     low, high = np.quantile(curves, [0.025, 0.975], axis=0)
-    return low, curves.mean(axis=0), high
+    return grid, low, curves.mean(axis=0), high

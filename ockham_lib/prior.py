@@ -34,21 +34,21 @@ class Marginal:
             self.log_pdf, self.quantile = _density_and_quantile(distribution, *ends)
             lower, self.median, upper = self.quantile(np.array([0.16, 0.5, 0.84])).tolist()
         self.low, self.high = ends.tolist()
-        if not -np.inf < lower < upper < np.inf:
+        upper = min(upper, 1e300)  # Some vague but proper priors reach beyond floating point.
+        if not -np.inf < lower < upper:
             raise ValueError(
                 f"{label} is not a proper distribution: check that its width is positive and "
                 f"finite. {inputs.IMPROPER}"
             )
         self._inside = np.nextafter(ends, ends[::-1]).tolist()
         self._has_low, self._has_high = np.isfinite(ends).tolist()
+        self.cdf = distribution.cdf
         self.width = (upper - lower) / 2
         self.spread = float(np.ptp(self.to_u(np.array([lower, upper])))) / 2
 
     def to_theta(self, u: Array) -> Array:
         if self._has_low and self._has_high:
-            # Measured from the nearer edge, to keep full precision at both.
-            gap = (self.high - self.low) / (1 + np.exp(np.minimum(np.abs(u), 710)))
-            theta = np.where(u < 0, self.low + gap, self.high - gap)
+            theta = self._logistic(u)
         elif self._has_low or self._has_high:
             theta = self.low + np.exp(u) if self._has_low else self.high - np.exp(-u)
         else:
@@ -58,8 +58,24 @@ class Marginal:
     def to_u(self, theta: Array) -> Array:
         if not (self._has_low or self._has_high):
             return theta / self.width
-        above, below = self._log_gaps(np.clip(theta, *self._inside))
+        inside = np.clip(theta, *self._inside)
+        if self._has_low and self._has_high and self.low < 0 < self.high:
+            return np.log1p(-inside / self.low) - np.log1p(-inside / self.high)
+        above, below = self._log_gaps(inside)
         return above - below
+
+    def _logistic(self, u: Array) -> Array:
+        """Keep full precision wherever floats are densest: at zero, or else at the edges."""
+        small = np.exp(-np.abs(u))
+        if self.low < 0 < self.high:
+            end = np.where(u < 0, self.low, self.high)
+            return (
+                end
+                * -np.expm1(-np.abs(u))
+                / (1 - small * end / np.where(u < 0, self.high, self.low))
+            )
+        gap = (self.high - self.low) * small / (1 + small)
+        return np.where(u < 0, self.low + gap, self.high - gap)
 
     def log_density(self, theta: Array) -> Array:
         """Return the log density of u at these theta; minus infinity where u has hit an edge."""
@@ -91,10 +107,12 @@ def _density_and_quantile(distribution: Any, low: float, high: float) -> tuple[A
 
 
 def _check_kind(distribution: Any, label: str) -> None:
-    kinds = " ".join(kind.__name__ for kind in type(distribution).__mro__)
-    if "discrete" in kinds.lower():
+    kinds = {kind.__name__ for kind in type(distribution).__mro__}
+    if kinds & {"rv_discrete", "rv_discrete_frozen", "DiscreteDistribution"}:
         raise TypeError(f"{label} is discrete; treat each of its values as a separate model.")
-    if isinstance(distribution, type) or "rv_continuous " in kinds and "rv_histogram" not in kinds:
+    if getattr(getattr(distribution, "dist", None), "name", "") == "vonmises":
+        raise ValueError(f"{label} repeats for ever, so it is improper; use stats.vonmises_line.")
+    if isinstance(distribution, type) or ("rv_continuous" in kinds and "rv_histogram" not in kinds):
         raise TypeError(f"{label} has no parameters yet; call it, as in stats.norm(0, 10).")
     if not (is_distribution(distribution) and hasattr(distribution, "support")):
         raise TypeError(

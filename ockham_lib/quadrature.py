@@ -1,10 +1,11 @@
-"""Adaptive quadrature in one dimension, for a sharply peaked integrand given by its logarithm."""
+"""The average of a sharply peaked likelihood over one parameter's prior, by quadrature."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from ockham_lib.inputs import Array
+from ockham_lib.prior import Marginal
 from ockham_lib.result import ConvergenceError
 
 # Clenshaw-Curtis nodes include a panel's ends, so a kink in the prior cannot hide there.
@@ -14,17 +15,22 @@ _WEIGHTS, _ROUGHNESS = 2 * _TO_LEGENDRE[0], _TO_LEGENDRE[-2:].T
 _NEGLIGIBLE = 30.0
 
 
-def log_quadrature(log_f: Callable[[Array], Array], edges: Array) -> tuple[Array, Array]:
-    """Return nodes, and the log of each one's share of the integral of f between the edges.
+def log_average(
+    log_likelihood: Callable[[Array], Array], prior: Marginal, landmarks: Array
+) -> tuple[Array, Array]:
+    """Return nodes, and the log of each one's term in the integral between the outer landmarks.
 
     Panels are split until each is smooth or negligible, and none could hide a peak.
     """
+    edges = np.unique(prior.to_u(landmarks))
     low, high = edges[:-1], edges[1:]
     done_nodes, done_terms, done_total = [], [], -np.inf
     for _ in range(40):
         half = (high - low)[:, None] / 2
-        nodes = low[:, None] + half * (1 + _NODES)
-        values = log_f(nodes.ravel()).reshape(nodes.shape) + np.log(half)
+        nodes = prior.to_theta(low[:, None] + half * (1 + _NODES))
+        fits = log_likelihood(nodes.ravel()).reshape(nodes.shape)
+        log_prior = prior.log_density(nodes) + np.log(half)
+        values = fits + log_prior
         terms = values + np.log(_WEIGHTS)
         total = np.logaddexp(done_total, np.logaddexp.reduce(terms, axis=None))
         if not np.isfinite(total):
@@ -33,7 +39,10 @@ def log_quadrature(log_f: Callable[[Array], Array], edges: Array) -> tuple[Array
         # Between nodes, log f can rise by about as much as it changes next to its highest node.
         second, top = np.sort(np.maximum(values, -1e300), axis=1)[:, -2:].T
         steep = (top - second > 2) & (top + (top - second) / 2 > total - _NEGLIGIBLE)
-        split = (rough | steep) & (half[:, 0] > 1e-14 * np.abs(high))
+        # A spike in the prior can fall between nodes, but its distribution function shows it.
+        unseen = np.abs(np.diff(prior.cdf(nodes[:, [0, -1]]))[:, 0] - np.exp(log_prior) @ _WEIGHTS)
+        spiky = (unseen > 1e-8) & (np.log(unseen) + fits.max(axis=1) > total - 14)
+        split = (rough | steep | spiky) & (half[:, 0] > 1e-14 * np.abs(high))
         done_nodes.append(nodes[~split].ravel())
         done_terms.append(terms[~split].ravel())
         done_total = np.logaddexp.reduce(done_terms[-1], initial=done_total)

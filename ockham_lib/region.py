@@ -1,5 +1,7 @@
 """The high-likelihood region of a Gaussian peak (24-12 to 24-15, Exercise 24.1)."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

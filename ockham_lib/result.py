@@ -1,8 +1,9 @@
 """Evidence: what every method returns."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
 
 import numpy as np
@@ -24,7 +25,8 @@ class Evidence(Tabular):
     log_evidence
         log p(D | M, I). All logarithms are natural.
     log_likelihood_max
-        log Lmax, over the prior's support. Infinite if the likelihood is unbounded.
+        log Lmax, over the prior's support. Infinite if the likelihood is unbounded. A numerical
+        method reports the highest that it found, and looks mainly where the posterior is.
     log_ockham_factor
         log W, which is ``log_evidence - log_likelihood_max``.
     error
@@ -32,11 +34,13 @@ class Evidence(Tabular):
     names
         The parameters, in the order of every vector and matrix here.
     estimate
-        The maximum-likelihood parameters. None if no single point is best.
+        The maximum-likelihood parameters. None on a ridge or a plateau, or if Lmax is infinite.
+        Of several equal peaks, it is one.
     covariance
         The matrix Sigma of 24-9. None unless the maximum is a smooth interior peak.
     posterior_mean, posterior_covariance
-        The moments of the posterior (24-1).
+        The moments of the posterior (24-1). They mean nothing if its tails are too heavy to have
+        any, as when the data leave a Cauchy prior's tail in place.
     replicates
         The independent estimates of `log_evidence` behind `error`. None without random draws.
     """
@@ -53,9 +57,8 @@ class Evidence(Tabular):
     replicates: Array | None = None
     # Lets `compare` refuse results for different y. None where the method never saw y.
     _data: tuple[int, int] | None = None
-    # For `sample`: draws if the method made any, or else a square root of the covariance.
-    _draws: Array | None = None
-    _root: Array | None = None
+    # Each method knows its own way to draw from the posterior.
+    _sample: Callable[[int, np.random.Generator], Array]
     # Whether the last parameter is the noise level, which a curve does not take.
     _ends_with_noise: bool = False
 
@@ -67,18 +70,10 @@ class Evidence(Tabular):
     def sample(self, size: int, seed: int = 0) -> Array:
         """Return rows of parameters from the posterior, to draw bands or predictions with.
 
-        After `evidence` or `curve_evidence` they are chosen from 2,000 stored draws. Otherwise
-        they are Gaussian with the posterior's moments, which is exact for a known sigma.
+        They are exact for a linear model, and Gaussian for Laplace's method. After `evidence` or
+        `curve_evidence` they are chosen from 2,000 stored draws.
         """
-        rng = np.random.default_rng(seed)
-        if self._draws is not None:
-            return rng.choice(self._draws, size, replace=size > len(self._draws))
-        root = np.empty((0, 0)) if self._root is None else self._root
-        # Opposite pairs keep a curve drawn through the sample's mean free of sampling noise.
-        half = rng.standard_normal((size // 2 + 1, len(root))) @ root.T
-        return (
-            self.posterior_mean + np.stack([half, -half], axis=1).reshape(2 * len(half), -1)[:size]
-        )
+        return self._sample(size, np.random.default_rng(seed))
 
     def _tables(self) -> Sequence[Rows]:
         mark, decimals = (ABOUT, 2) if self.error > 0 else ("", 3)
@@ -98,6 +93,17 @@ class Evidence(Tabular):
         ]
         header = ["parameter", "posterior mean", "sd"]
         return [summary, [header, *parameters]] if parameters else [summary]
+
+
+def gaussian_draws(mean: Array, root: Array, size: int, rng: np.random.Generator) -> Array:
+    """Draw in opposite pairs, so that a curve through the draws' mean has no sampling noise."""
+    half = rng.standard_normal((size // 2 + 1, len(root))) @ root.T
+    return mean + np.stack([half, -half], axis=1).reshape(2 * len(half), len(mean))[:size]
+
+
+def resample(draws: Array, size: int, rng: np.random.Generator) -> Array:
+    """Choose among stored draws."""
+    return rng.choice(draws, size, replace=size > len(draws))
 
 
 def _to_precision(mean: float, sd: float) -> str:
@@ -143,4 +149,5 @@ def simple_hypothesis(log_likelihood: float) -> Evidence:
         covariance=np.empty((0, 0)),
         posterior_mean=np.empty(0),
         posterior_covariance=np.empty((0, 0)),
+        _sample=partial(gaussian_draws, np.empty(0), np.empty((0, 0))),
     )

@@ -91,6 +91,7 @@ def test_memory_is_bounded_at_a_hundred_thousand_points():
     [
         ({"prior": PRIOR[:1]}, "one for each argument"),
         ({"prior": {"b": PRIOR[0], "c": PRIOR[1]}}, "f's names"),
+        ({"prior": {"B": PRIOR[0], "A": PRIOR[1]}}, "f's names"),
         ({"x": X[:-1]}, "x has shape"),
         ({"f": lambda x, a, b: a + b * x[:-1]}, "per point"),
         ({"f": lambda x, a, b: a + 1j * b * x}, "real number"),

@@ -2,11 +2,14 @@ import time
 
 import numpy as np
 import pytest
-from scipy import special, stats
+from scipy import integrate, special, stats
 
 import ockham_lib as ok
-from benchmarks.problems import TUNED, log_normal, mixture, rosenbrock
+from benchmarks.problems import STANDARD, linear_truth, log_normal, mixture, rosenbrock
 from ockham_lib import model
+from ockham_lib.integration.mixture import Mixture
+from ockham_lib.integration.proposal import Proposal
+from ockham_lib.prior import Prior
 
 UNIT = stats.uniform(0, 1)
 WIDE = stats.uniform(-1e6, 3e6)
@@ -88,6 +91,12 @@ HARD = {
         np.log(2) + normal_in_normal(50, 0.1, 1),
         stats.norm(0, 0.1).logpdf(0),
     ),
+    "uniform prior 1e20 wide": (
+        lambda p: log_normal(p - 3, 0.1),
+        [stats.uniform(-1e20, 2e20)],
+        -np.log(2e20),
+        stats.norm(0, 0.1).logpdf(0),
+    ),
     "a billion tosses": (
         lambda p: stats.binom.logpmf(3e8, 1e9, p[:, 0]),
         [UNIT],
@@ -126,7 +135,9 @@ def test_hard_cases(name):
     assert 0 < result.error <= 0.0025
 
 
-@pytest.mark.parametrize("problem", [*TUNED.values(), mixture(10)], ids=[*TUNED, "mixture, 10-d"])
+@pytest.mark.parametrize(
+    "problem", [*STANDARD.values(), mixture(10)], ids=[*STANDARD, "mixture, 10-d"]
+)
 def test_benchmark_problems(problem):
     result = run(problem.log_likelihood, problem.prior)
     assert result.log_evidence == pytest.approx(problem.truth(), abs=0.01)
@@ -151,7 +162,7 @@ def test_an_unconverged_run_raises_and_keeps_to_its_budget():
 
 
 def test_scatter_between_seeds_matches_the_error_bar():
-    problem = TUNED["saturation"]
+    problem = STANDARD["saturation"]
     results = [run(problem.log_likelihood, problem.prior, seed=seed) for seed in range(40)]
     scores = (np.array([r.log_evidence for r in results]) - problem.truth()) / [
         r.error for r in results
@@ -194,6 +205,52 @@ def test_a_needle_is_found_with_help(width, help):
     assert result.log_evidence == pytest.approx(np.log(2 / 400), abs=0.01)
 
 
+def test_a_peak_that_only_the_last_climb_finds_is_counted():
+    result = run(lambda p: np.logaddexp(0, log_normal(p - 0.3, 0.003)), [UNIT] * 3)
+    assert result.log_evidence == pytest.approx(np.log(2), abs=0.01)
+
+
+def test_a_thousand_rival_periods_make_the_search_dig_deeper():
+    rng = np.random.default_rng(1)
+    t = np.sort(rng.uniform(0, 1000, 40))
+    y = np.sin(2 * np.pi * t / 3.7 + 1) + rng.normal(0, 0.5, 40)
+
+    def wave(t, period, a, b):
+        return a * np.sin(2 * np.pi * t / period) + b * np.cos(2 * np.pi * t / period)
+
+    prior = [stats.loguniform(1, 100), stats.norm(0, 2), stats.norm(0, 2)]
+    periods = np.linspace(3.69, 3.71, 401)
+    designs = [np.c_[wave(t, period, 1, 0), wave(t, period, 0, 1)] for period in periods]
+    evidences = np.exp([linear_truth(design, y, 0.5, 2) for design in designs])
+    expected = np.log(np.trapezoid(evidences * prior[0].pdf(periods), periods))
+    result = ok.curve_evidence(wave, t, y, sigma=0.5, prior=prior, seed=1)
+    assert result.log_evidence == pytest.approx(expected, abs=0.01)
+
+
+def test_the_neck_of_a_funnel_does_not_capture_the_run():
+    y, sd = np.array([28, 8, -3.0]), 10.0
+
+    def centred(p):
+        mean, spread, groups = p[:, :1], p[:, 1:2], p[:, 2:]
+        log_ratio = stats.norm.logpdf(groups, mean, spread) - stats.norm.logpdf(groups, 0, 30)
+        return log_normal(y - groups, sd) + log_ratio.sum(axis=1)
+
+    def given(spread):
+        predictive = stats.multivariate_normal(cov=25 + (sd**2 + spread**2) * np.eye(3))
+        return predictive.pdf(y) * stats.halfnorm(0, 10).pdf(spread)
+
+    result = run(centred, [stats.norm(0, 5), stats.halfnorm(0, 10)] + [stats.norm(0, 30)] * 3)
+    expected = np.log(integrate.quad(given, 0, 100, epsabs=0)[0])
+    assert result.log_evidence == pytest.approx(expected, abs=0.01)
+
+
+def test_an_exact_fit_with_no_floor_on_sigma_has_no_evidence():
+    with pytest.raises(ok.ConvergenceError):
+        ok.curve_evidence(
+            lambda x, a: a, [1, 2, 3], [4, 4, 4], sigma=stats.halfnorm(), prior=[stats.norm(0, 10)]
+        )
+
+
 @pytest.mark.parametrize("floor", [-np.inf, -1e300, -1e30])
 def test_a_floor_is_never_the_answer(floor):
     with pytest.raises(ok.ConvergenceError, match="narrow the prior"):
@@ -232,6 +289,7 @@ def test_overflow_where_the_prior_has_no_weight_is_harmless():
         (sum, [stats.norm(0, -1)], "not a proper"),
         (sum, [stats.poisson(3)], "discrete"),
         (sum, [stats.Binomial(n=3, p=0.5)], "discrete"),
+        (sum, [stats.vonmises(1)], "vonmises_line"),
         (sum, [stats.norm], "call it"),
         (sum, [stats.norm([0, 1])], "array parameters"),
         (sum, [(0, 1)], "scipy.stats"),
@@ -247,7 +305,7 @@ def test_bad_models_are_named(method, log_likelihood, prior, message):
 
 @pytest.mark.parametrize(
     "option",
-    [{"tolerance": 0}, {"seed": 1.5}, {"search": np.nan}, {"peaks": [2]}, {"max_calls": 9}],
+    [{"tolerance": 0}, {"seed": 1.5}, {"search": np.nan}, {"peaks": [2]}, {"max_calls": -9}],
 )
 def test_bad_options_are_named(option):
     with pytest.raises(ValueError, match=next(iter(option))):
@@ -275,3 +333,15 @@ def test_a_slow_run_shows_progress_and_can_be_interrupted(monkeypatch, capsys):
     with pytest.raises(KeyboardInterrupt):
         ok.evidence(slow, [UNIT])
     assert "likelihood calls" in capsys.readouterr().err
+
+
+def test_a_minute_component_adds_no_density_far_away():
+    prior, rng = Prior([stats.norm()] * 2, max_parameters=2), np.random.default_rng(0)
+    densities = []
+    for width in (1e-10, 1e-120):
+        bells = Mixture(
+            np.array([0.5, 0.5]), np.zeros((2, 2)), np.array([np.eye(2), width * np.eye(2)])
+        )
+        with np.errstate(all="ignore"):
+            densities.append(Proposal(bells, prior, 4096, rng).log_bell_density(np.ones((1, 2))))
+    assert densities[1] == pytest.approx(densities[0])

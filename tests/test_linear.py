@@ -157,3 +157,14 @@ def test_evidence_is_the_predictive_density():
     result = ok.linear_evidence(X, Y, sigma=0.5, prior_sd=2, prior_mean=1)
     predictive = stats.multivariate_normal(X, 0.25 * np.eye(3) + 4 * np.outer(X, X))
     assert result.log_evidence == pytest.approx(predictive.logpdf(Y))
+
+
+@pytest.mark.parametrize("labelled", [dict, pd.Series])
+def test_labelled_priors_follow_the_column_names(labelled):
+    design = pd.DataFrame({"t": X, "c": 1})
+    result = ok.linear_evidence(design, Y, sigma=1, prior_sd=labelled({"c": 10, "t": 0.1}))
+    assert result.log_evidence == pytest.approx(
+        precise_log_evidence(design.to_numpy(), Y, 1, [0.1, 10])
+    )
+    with pytest.raises(ValueError, match="prior_mean has labels"):
+        ok.linear_evidence(design, Y, sigma=1, prior_sd=1, prior_mean=labelled({"c": 1, "T": 2}))

@@ -57,3 +57,11 @@ def test_draws_survive_an_ill_conditioned_design():
         draws = ok.linear_evidence(design, y, sigma=sigma, prior_sd=1e15).sample(4000)
         # The variances of the fitted values sum to the number of parameters.
         assert (draws[:, :5] @ design.T).var(axis=0).sum() == pytest.approx(5, rel=0.1)
+
+
+def test_a_fast_wave_is_not_aliased(ax):
+    t = np.linspace(0, 100, 2000)
+    wave = np.sin(2 * np.pi * 1.19 * t)
+    result = ok.linear_evidence(wave, wave, sigma=0.1, prior_sd=10)
+    plots.fit(lambda t, a: a * np.sin(2 * np.pi * 1.19 * t), t, wave, result, ax)
+    assert np.count_nonzero(np.diff(ax.lines[0].get_ydata()[1:-1] > 0)) == 237

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from scipy import integrate, stats
@@ -34,6 +36,7 @@ def by_simpson(x, y, prior, width, low, high):
         (6, stats.loguniform(0.01, 10), 3, 0.01, 10),
         (2, stats.halfcauchy(), 3, 1e-6, 1e6),
         (1, stats.halfnorm(), 3, 1e-12, 20),
+        (30, stats.invgamma(0.001, scale=0.001), 3, 0.01, 20),
         (30, stats.invgamma(2), 3, 0.01, 20),
         (30, stats.triang(0.3, 0, 1), 3, 0.01, 1),
         (30, stats.Uniform(a=0.1, b=1), 3, 0.1, 1),
@@ -91,3 +94,27 @@ def test_noiseless_data_need_a_lower_limit():
 def test_sigma_cannot_be_negative():
     with pytest.raises(ValueError, match="negative"):
         ok.linear_evidence([1, 2], [1, 2], sigma=stats.norm(1, 1), prior_sd=1)
+
+
+def test_a_spike_in_the_prior_is_not_stepped_over():
+    x, y = line_data(6)
+    pieces = [(0.01, 0.1), (0.31, 0.3101), (1, 2)]
+    prior = stats.rv_histogram(([1, 0, 1, 0, 1], np.ravel(pieces)), density=False)
+    parts = [by_simpson(x, y, stats.uniform(a, b - a), 3, a, b - 1e-15)[0] for a, b in pieces]
+    result = ok.linear_evidence(x, y, sigma=prior, prior_sd=3)
+    assert result.log_evidence == pytest.approx(np.logaddexp.reduce(parts) - np.log(3), abs=1e-6)
+
+
+def test_draws_come_from_the_mixture_and_survive_pickling():
+    x, y = line_data(4)
+    result = ok.linear_evidence(x, y, sigma=stats.loguniform(0.01, 1), prior_sd=3)
+    draws = pickle.loads(pickle.dumps(result)).sample(100_000)
+    assert draws[:, 1].min() > 0.01
+    assert draws.mean(axis=0) == pytest.approx(result.posterior_mean, rel=0.02)
+    assert draws.var(axis=0) == pytest.approx(result.posterior_covariance.diagonal(), rel=0.05)
+
+
+def test_an_exact_fit_has_an_infinite_best_fit_even_after_rounding():
+    x = np.arange(1.0, 6)
+    result = ok.linear_evidence(x, 2 * x, sigma=stats.lognorm(1), prior_sd=10)
+    assert result.log_likelihood_max == np.inf and result.covariance is None

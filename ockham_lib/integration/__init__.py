@@ -1,20 +1,23 @@
 """The integral 24-2 itself, for any model: find the peaks, imitate the posterior, then sample."""
 
+from __future__ import annotations
+
+from functools import partial
 from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ockham_lib import inputs
-from ockham_lib.climb import Summits
+from ockham_lib.climb import Summits, climb
 from ockham_lib.inputs import Array
 from ockham_lib.integration.adaptation import converged_sample
 from ockham_lib.integration.importance import Sample, thin
 from ockham_lib.maximum import NoPeakError, highest_summits, rough_maximum, smooth_peak
-from ockham_lib.model import LogLikelihood, Model
-from ockham_lib.peak import find_peaks
+from ockham_lib.model import GRAINY, LogLikelihood, Model
+from ockham_lib.peak import distinct, find_peaks
 from ockham_lib.prior import Prior, PriorLike
-from ockham_lib.result import ConvergenceError, Evidence
+from ockham_lib.result import ConvergenceError, Evidence, resample
 
 MAX_PARAMETERS = 12
 
@@ -54,12 +57,12 @@ def evidence(
     search
         Multiplies the number of points and climbs in the search for peaks.
     peaks
-        Points at or near peaks that you know of, shape (k, m).
+        Points at or near peaks that you know of, shape (k, m), in the order of `prior`.
 
     Raises
     ------
     ConvergenceError
-        If the tolerance is not met within `max_calls`. No unconverged number is ever returned.
+        If the tolerance is not met within `max_calls`.
     TypeError, ValueError
         If the prior is not proper and continuous, or the likelihood returns NaN, plus infinity
         or a wrong shape.
@@ -77,32 +80,23 @@ def evidence(
     """
     joint = Prior(prior, max_parameters=MAX_PARAMETERS)
     _check_settings(seed, tolerance=tolerance, max_calls=max_calls, search=search)
-    if search * 2**12 > max_calls:
-        raise ValueError(f"max_calls is too small for search={search}; raise it to millions.")
     model, rng = Model(log_likelihood, joint, vectorized, max_calls), np.random.default_rng(seed)
     with model.running():
         found = find_peaks(model, model.posterior_height, rng, search, _hints(peaks, joint))
-        rounding = float(np.spacing(abs(found.heights.max())))
-        if rounding > tolerance / 4:
-            raise ConvergenceError(
-                f"log_likelihood is about {found.heights.max():.3g} at best, where rounding "
-                "exceeds the tolerance. Check its noise level, and that the prior reaches the data."
-            )
-        sample = converged_sample(model, found, tolerance, rng)
-        draws = rng.permutation(sample.points[thin(sample.weights, 2000, rng)])
-        log_peak, estimate, covariance = _best_fit(model, sample, found, draws, rng)
+        sample, draws, summits = _sample_every_peak(model, found, tolerance, rng)
+        log_peak, estimate, covariance = _maximum(model, summits, draws, rng)
         mean, posterior_covariance = _moments(joint, sample)
     return Evidence(
         log_evidence=sample.log_evidence,
         log_likelihood_max=log_peak,
-        error=max(sample.error, rounding),
+        error=max(sample.error, float(np.spacing(abs(sample.log_evidence)))),
         names=joint.names,
         estimate=estimate,
         covariance=covariance,
         posterior_mean=mean,
         posterior_covariance=posterior_covariance,
         replicates=sample.replicates,
-        _draws=joint.to_theta(draws),
+        _sample=partial(resample, joint.to_theta(draws)),
     )
 
 
@@ -128,12 +122,44 @@ def _hints(peaks: ArrayLike | None, prior: Prior) -> Array:
     return prior.to_u(theta)
 
 
-def _best_fit(
-    model: Model, sample: Sample, peaks: Summits, draws: Array, rng: np.random.Generator
+def _sample_every_peak(
+    model: Model, peaks: Summits, tolerance: float, rng: np.random.Generator
+) -> tuple[Sample, Array, Summits]:
+    """Return a converged sample, equally weighted draws from it, and the likelihood's summits."""
+    spread = model.prior.spread
+    # The neck of a funnel ends in false peaks, made of rounding. Sampling may find its body.
+    real = model.graininess(peaks.points) < GRAINY
+    peaks = peaks[real] if real.any() else _whole_prior(model.prior)
+    if np.spacing(abs(peaks.heights.max())) > tolerance / 4:
+        raise ConvergenceError(
+            f"log_likelihood is about {peaks.heights.max():.3g} at best, where rounding "
+            "exceeds the tolerance. Check its noise level, and that the prior reaches the data."
+        )
+    while True:
+        sample = converged_sample(model, peaks, tolerance, rng)
+        draws = rng.permutation(sample.points[thin(sample.weights, 2000, rng)])
+        best = sample.points[[sample.log_likelihoods.argmax()]]
+        tallest = peaks.points[np.argsort(-model.likelihood_height(peaks.points))[:4]]
+        summits = highest_summits(model, np.concatenate([best, tallest, draws[:4]]))
+        # That last climb is the most patient, and can find a peak that the sample has missed.
+        unseen = summits.points[sample.relative_weights(summits.points) > 0.01]
+        new = climb(model.posterior_height, unseen, spread, gain=0.03, rival=-np.inf)
+        new = new[
+            (model.graininess(new.points) < GRAINY) & (sample.relative_weights(new.points) > 0.01)
+        ]
+        if not (new.log_masses > sample.log_evidence - 8 - model.prior.m).any():
+            return sample, draws, summits
+        peaks = distinct(peaks + new)
+
+
+def _whole_prior(prior: Prior) -> Summits:
+    centre = prior.from_cube(np.full((1, prior.m), 0.5))
+    return Summits(centre, np.zeros(1), np.diag(prior.spread)[None], np.ones(1))
+
+
+def _maximum(
+    model: Model, summits: Summits, draws: Array, rng: np.random.Generator
 ) -> tuple[float, Array | None, Array | None]:
-    best = sample.points[[sample.log_likelihoods.argmax()]]
-    tallest = peaks.points[np.argsort(-model.likelihood_height(peaks.points))[:4]]
-    summits = highest_summits(model, np.concatenate([best, tallest, draws[:4]]))
     try:
         log_peak, estimate, root = smooth_peak(model, summits)
     except NoPeakError:

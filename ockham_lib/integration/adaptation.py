@@ -5,12 +5,14 @@ import math
 
 import numpy as np
 
-from ockham_lib.climb import Summits
+from ockham_lib.climb import Summits, local_axes
 from ockham_lib.inputs import Array
 from ockham_lib.integration.importance import Sample, normalised, thin
 from ockham_lib.integration.mixture import Mixture, fit_mixture
 from ockham_lib.integration.proposal import Proposal
-from ockham_lib.model import Model
+from ockham_lib.integration.witnesses import Witnesses
+from ockham_lib.model import GRAINY, Model
+from ockham_lib.result import ConvergenceError
 
 _PILOT = 4096
 _LEAST_DRAWS = 8192
@@ -27,9 +29,9 @@ def converged_sample(
     The loop ends in success, or in the model's error when its budget of calls runs out.
     """
     m = model.prior.m
-    shares = 0.9 * normalised(peaks.log_masses) + 0.1 / len(peaks.points)
-    mixture = at_peaks = Mixture(shares, peaks.points, peaks.axes)
-    effort, power = 1.0, _LOWEST_POWER
+    shares = 0.9 * normalised(peaks.log_masses) + 0.1 / len(peaks)
+    mixture = anchors = Mixture(shares, peaks.points, peaks.axes)
+    effort, power, witnesses = 1.0, _LOWEST_POWER, Witnesses()
     # The points of the last fit, so that a region once found is not forgotten.
     points, weights = np.empty((0, m)), np.empty(0)
     for attempt in itertools.count():
@@ -37,8 +39,20 @@ def converged_sample(
         sample = Sample(model, Proposal(mixture, model.prior, size, rng))
         # The more that refitting has cost, the longer a merely fair proposal is worth running.
         patience = effort * 2**13 * (2 + m) * max(1, 0.0025 / tolerance) ** 2
-        if _finish(sample, tolerance, min(patience, model.max_calls / 2)):
-            break
+        finished = _finish(sample, tolerance, min(patience, model.max_calls / 2))
+        if finished or (attempt > 7 and sample.effective_size > 50):
+            _check_resolution(model, sample, rng)
+        if finished:
+            if attempt > 7:
+                witnesses.walk(model, sample, mixture, rng)
+            missed = witnesses.uncovered(sample)
+            if not len(missed):
+                break
+            axes = local_axes(model.posterior_height, missed, model.prior.spread)
+            patches = Mixture(np.full(len(missed), 1 / len(missed)), missed, axes)
+            mixture, anchors = mixture.blend(patches, 0.03), anchors.blend(patches, 0.3)
+            continue
+        witnesses.remember(sample, rng)
         efficiency = sample.effective_size / len(sample)
         if efficiency > 0.05 or attempt > 4:
             effort = min(1.5 * effort, 1e6)
@@ -47,12 +61,11 @@ def converged_sample(
         fresh, power = _fitting_weights(sample.log_weights, sample.log_likelihoods, m, power)
         memory = 1.5 if attempt == 0 else max(0.7 - 1.5 * efficiency, 0.1)
         draws = int(min(256 * effort * (4 + m), 2**14))
-        kept, repeats = np.unique(
-            thin(np.r_[fresh, memory * weights], draws, rng), return_counts=True
-        )
+        chosen = thin(np.r_[fresh, memory * weights], draws, rng)
+        kept, repeats = np.unique(chosen, return_counts=True)
         points, weights = np.concatenate([sample.points, points])[kept], repeats / draws
-        count = min(len(kept) / (4 * (m + 2) + m**2), 12 * effort + len(shares), 200)
-        mixture = fit_mixture(points, weights, math.ceil(count), rng).blend(at_peaks, 0.06)
+        count = min(len(kept) / (4 * (m + 2) + m**2), 12 * effort + len(peaks), 200)
+        mixture = fit_mixture(points, weights, math.ceil(count), rng).blend(anchors, 0.06)
         power = min(1, 2 * power)
     return sample
 
@@ -71,6 +84,15 @@ def _finish(sample: Sample, tolerance: float, patience: float) -> bool:
             break
         sample.double()
     return False
+
+
+def _check_resolution(model: Model, sample: Sample, rng: np.random.Generator) -> None:
+    if np.median(model.graininess(sample.points[thin(sample.weights, 50, rng)])) > GRAINY:
+        raise ConvergenceError(
+            "The posterior is narrower than floating point can resolve. If a model fits exactly, "
+            "give its noise level a lower limit; otherwise measure the parameters from values "
+            "near their peak."
+        )
 
 
 def _outline(model: Model, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -39,6 +39,11 @@ class Sample:
         self.error = float(_ERROR_ALLOWANCE * means.std(ddof=1) / means.mean() / math.sqrt(N_SETS))
         self.effective_size = float(1 / (self.weights @ self.weights))
 
+    def relative_weights(self, points: Array) -> Array:
+        """Return the share of the estimate that one draw at each of these points would carry."""
+        log_weights = self._weigh(points, np.zeros(len(points), dtype=bool))[2]
+        return np.exp(log_weights - self.log_evidence) / len(self)
+
     def _weigh(self, points: Array, from_prior: Array) -> tuple[Array, Array, Array]:
         log_likelihood, log_prior = self._model.factors(points, must_call=from_prior)
         log_ratio = self._proposal.log_bell_density(points) - log_prior

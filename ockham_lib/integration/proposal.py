@@ -70,15 +70,16 @@ class Proposal:
     def log_bell_density(self, points: Array) -> Array:
         """Return the log density that the Gaussians and their haloes contribute."""
         k, m = self._mixture.centres.shape
-        smallest = self._mixture.log_volumes.min()
-        scales = np.exp(smallest - self._mixture.log_volumes) / self._counts.sum()
+        log_volumes = self._mixture.log_volumes
+        middle = (log_volumes.min() + log_volumes.max()) / 2
+        scales = np.exp(middle - log_volumes) / self._counts.sum()
         gaussians = scales * self._counts[:k] / (2 * math.pi) ** (m / 2)
         haloes = scales * self._counts[k:-1] * math.gamma((m + 1) / 2) / math.pi ** ((m + 1) / 2)
         density, size = np.empty(len(points)), 1 + 2**16 // (k * m)
         for start in range(0, len(points), size):
             squares = self._mixture.squared_distances(points[start : start + size])
             tails = haloes @ (1 + squares) ** (-(m + 1) / 2)
-            density[start : start + size] = tails + gaussians @ np.exp(
-                np.maximum(-0.5 * squares, -400)
-            )
-        return np.log(density) - smallest
+            # exp is slow where it underflows. Beyond the cut, a Gaussian's halo outweighs it.
+            cores = np.exp(-0.5 * np.minimum(squares, 800)) * (squares < 800)
+            density[start : start + size] = tails + gaussians @ cores
+        return np.log(density) - middle
