@@ -47,6 +47,17 @@ def in_rectangle(log_likelihood, low, high, panels=300):
     return in_box(log_likelihood, low, high, truth)
 
 
+def in_cuboid(log_likelihood, low, high, panels=30):
+    def truth():
+        (xs, a), (ys, b), (zs, c) = map(gauss_legendre, low, high, [panels] * 3)
+        planes = (np.stack(np.broadcast_arrays(x, ys[:, None], zs), axis=-1) for x in xs)
+        return special.logsumexp(
+            [special.logsumexp(log_likelihood(p) + b[:, None] + c) for p in planes] + a
+        )
+
+    return in_box(log_likelihood, low, high, truth)
+
+
 def log_normal(residuals, sd):
     return -0.5 * np.sum((residuals / sd) ** 2, axis=-1) - residuals.shape[-1] * (
         np.log(sd) + LOG_2PI / 2

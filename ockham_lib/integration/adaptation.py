@@ -17,6 +17,7 @@ from ockham_lib.result import ConvergenceError
 _PILOT = 4096
 _LEAST_DRAWS = 8192
 _LOWEST_POWER = 2.0**-7
+_HARD = 7  # A problem that needs more attempts than this gets closer checks.
 # The share of the evidence that may rest on the proposal's weak spots.
 _FRAGILE = 0.0025
 
@@ -40,11 +41,11 @@ def converged_sample(
         # The more that refitting has cost, the longer a merely fair proposal is worth running.
         patience = effort * 2**13 * (2 + m) * max(1, 0.0025 / tolerance) ** 2
         finished = _finish(sample, tolerance, min(patience, model.max_calls / 2))
-        if finished or (attempt > 7 and sample.effective_size > 50):
+        if finished or (attempt > _HARD and sample.effective_size > 50):
             _check_resolution(model, sample, rng)
         if finished:
-            if attempt > 7:
-                witnesses.walk(model, sample, mixture, rng)
+            if attempt:
+                witnesses.walk(model, sample, mixture, 2000 if attempt > _HARD else 500, rng)
             missed = witnesses.uncovered(sample)
             if not len(missed):
                 break

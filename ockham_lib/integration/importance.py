@@ -9,7 +9,7 @@ from ockham_lib.integration.proposal import N_SETS, Proposal
 from ockham_lib.model import Model
 
 # Sixteen sets measure their own spread only roughly, and we stop when it looks small.
-_ERROR_ALLOWANCE = 1.3
+_ERROR_ALLOWANCE = 1.4
 
 
 class Sample:

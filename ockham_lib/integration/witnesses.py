@@ -1,8 +1,8 @@
 """A check that the sample about to be accepted has not forgotten what earlier ones saw.
 
 Trying until a sample looks even favours samples that miss the awkward regions. The draws that
-spoiled earlier attempts are kept, and the new proposal must cover them. On a hard problem it
-must also cover wherever random walks lead, since they creep into corners that draws never hit.
+spoiled earlier attempts are kept, and the new proposal must cover them. It must also cover
+wherever random walks lead, since they creep into corners that draws never hit.
 """
 
 import numpy as np
@@ -13,7 +13,6 @@ from ockham_lib.integration.mixture import Mixture
 from ockham_lib.model import Model
 
 _KEPT_PER_SAMPLE = 1000
-_WALKERS = 2000
 # The share of the evidence that may lie where the proposal does not reach.
 _MAY_BE_MISSED = 0.001
 
@@ -33,25 +32,22 @@ class Witnesses:
             self._groups.append((sample.points[kept], log_masses))
 
     def walk(
-        self, model: Model, sample: Sample, mixture: Mixture, rng: np.random.Generator
+        self, model: Model, sample: Sample, mixture: Mixture, count: int, rng: np.random.Generator
     ) -> None:
         """Run Metropolis walks from the sample, each shaped like the component it starts in."""
-        points = sample.points[thin(sample.weights, _WALKERS, rng)]
-        fit = mixture.squared_distances(points) / 2 + mixture.log_volumes[:, None]
-        roots, heights = mixture.roots[fit.argmin(axis=0)], model.posterior_height(points)
-        for step in range(1, 12 * model.prior.m + 1):
-            lengths = np.exp(rng.uniform(-1.5, 1, (_WALKERS, 1))) / np.sqrt(model.prior.m)
-            trials = points + lengths * (roots @ rng.standard_normal((*points.shape, 1)))[..., 0]
+        m, points = model.prior.m, sample.points[thin(sample.weights, count, rng)]
+        misfits = mixture.squared_distances(points) / 2 + mixture.log_volumes[:, None]
+        roots, heights = mixture.roots[misfits.argmin(axis=0)], model.posterior_height(points)
+        log_masses = np.full(count, sample.log_evidence - np.log(count))
+        for step in range(1, 12 * m + 1):
+            lengths = np.exp(rng.uniform(-1, 1.5, (count, 1))) / np.sqrt(m)
+            trials = points + lengths * (roots @ rng.standard_normal((count, m, 1)))[..., 0]
             values = model.posterior_height(trials)
-            moved = values - heights > np.log(rng.random(_WALKERS))
-            points, heights = (
-                np.where(moved[:, None], trials, points),
-                np.where(moved, values, heights),
-            )
-            if step % (3 * model.prior.m) == 0:
-                self._groups.append(
-                    (points, np.full(_WALKERS, sample.log_evidence - np.log(_WALKERS)))
-                )
+            moved = values - heights > np.log(rng.random(count))
+            points = np.where(moved[:, None], trials, points)
+            heights = np.where(moved, values, heights)
+            if step % (3 * m) == 0:
+                self._groups.append((points, log_masses))
 
     def uncovered(self, sample: Sample) -> Array:
         """Return the weightiest points that this sample would seldom reach, if they matter."""
