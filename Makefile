@@ -9,7 +9,7 @@ BENCH ?= linear nist accuracy samplers waits
 .PRECIOUS: .venv/has-%
 
 lab: .venv/has-course
-	$(BIN)/jupyter lab chapters/00_start_here.ipynb --ServerApp.root_dir=.
+	$(BIN)/jupyter lab chapters/00_start_here.ipynb --ServerApp.root_dir=. --allow-root
 
 test: .venv/has-test
 	$(BIN)/pytest --nbval -n auto --maxprocesses 4

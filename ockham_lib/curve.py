@@ -103,7 +103,8 @@ class _Misfits:
         return np.concatenate([self._norms(parameters[i : i + self._batch]) for i in starts])
 
     def _norms(self, rows: Array) -> Array:
-        curves = self._all_at_once(rows) if self._broadcasts and len(rows) > 3 else None
+        worthwhile = len(rows) > 8 * rows.shape[1]  # Checking a batch takes two calls a parameter.
+        curves = self._all_at_once(rows) if self._broadcasts and worthwhile else None
         residuals = (self._one_by_one(rows) if curves is None else curves) - self._y
         residuals *= self._weights
         return np.sqrt(np.einsum("kn,kn->k", residuals, residuals))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack
 
+from ockham_lib.exact_product import exact_product
 from ockham_lib.inputs import Array
 
 EPSILON = float(np.finfo(float).eps)
@@ -32,7 +33,7 @@ class Observations:
         factor = np.zeros((width, width), order="F")
         for rows, block in self._blocks(width):
             if transform is not None:
-                block[width:] = _exact_product(block[width:], transform)
+                block[width:] = exact_product(block[width:], transform)
             if self.sigma is not None:
                 block[width:] /= self.sigma[rows, None]
             block[:width] = factor
@@ -55,25 +56,6 @@ def _triangle(matrix: Array) -> Array:
     if width <= 80:  # The blocked algorithm pays only for wide matrices.
         return lapack.dgeqrf(matrix, overwrite_a=True)[0][:width]
     return lapack.dgeqrt(32, matrix, overwrite_a=True)[0][:width]
-
-
-def _exact_product(left: Array, right: Array) -> Array:
-    """Multiply with about 29 digits, by Ozaki's splitting into slices that multiply exactly."""
-    scale = np.ldexp(1.0, np.frexp(np.abs(left).max(axis=0))[1])
-    scale[~left.any(axis=0)] = 0
-    lefts = _slices(left / np.where(scale > 0, scale, 1), axis=1)
-    rights = _slices(right * scale[:, None], axis=0)
-    largest_first = sorted(np.ndindex(3, 3), key=sum)
-    return sum((lefts[i] @ rights[j] for i, j in largest_first), np.zeros(left.shape))
-
-
-def _slices(matrix: Array, axis: int) -> list[Array]:
-    spare_bits = 28 + matrix.shape[axis].bit_length() // 2
-    anchor = np.ldexp(1.0, np.frexp(np.abs(matrix).max(axis=axis, keepdims=True))[1] + spare_bits)
-    high = (matrix + anchor) - anchor
-    anchor = anchor * 2.0 ** (spare_bits - 52)
-    middle = (matrix - high + anchor) - anchor
-    return [high, middle, matrix - high - middle]
 
 
 @dataclass(frozen=True)

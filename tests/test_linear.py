@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import linalg, stats
 
 import ockham_lib as ok
+from ockham_lib.exact_product import exact_product
 from tests import nist
 
 X, Y = np.array([1.0, 2, 3]), np.array([2.0, 4, 7])
@@ -168,3 +169,15 @@ def test_labelled_priors_follow_the_column_names(labelled):
     )
     with pytest.raises(ValueError, match="prior_mean has labels"):
         ok.linear_evidence(design, Y, sigma=1, prior_sd=1, prior_mean=labelled({"c": 1, "T": 2}))
+
+
+@pytest.mark.parametrize("m", [2, 7, 60])
+def test_the_exact_product_survives_cancellation(m):
+    rng = np.random.default_rng(m)
+    design = rng.normal(size=(30, m)) * 10.0 ** rng.uniform(-8, 8, (30, 1))
+    slopes = rng.normal(size=m)
+    left, right = np.c_[design, design @ slopes], np.r_[slopes, -1][:, None]
+    with mpmath.workdps(60):
+        expected = np.array([float(mpmath.fdot(row, right[:, 0])) for row in left])
+    error = np.abs(exact_product(left, right)[:, 0] - expected)
+    assert np.all(error < 1e-27 * np.abs(left) @ np.abs(right[:, 0]))
