@@ -68,7 +68,7 @@ def break_even(ours, peers):
 
 def table(vectorized, capped):
     header("problem", "ours", *PEERS, "speed-up", "a peer wins above")
-    totals = np.zeros(2)
+    times = {}
     for name, problem in (STANDARD | MODELS | HELD_OUT).items():
         truth = problem.truth()
         ours, runs = measure(run_ours, problem, truth, vectorized), {}
@@ -82,17 +82,20 @@ def table(vectorized, capped):
                 runs[peer] = run
         finished = [run for run in runs.values() if isinstance(run, Run)]
         fastest = min((run.seconds for run in finished), default=CAP)
-        totals += [fastest, ours.seconds] if finished else 0
+        times[name] = [fastest, ours.seconds] if finished else [0, 0]
         speed_up = f"{'' if finished else '> '}{fastest / ours.seconds:.1f}×"
         row(name, ours, *runs.values(), speed_up, break_even(ours, finished) if finished else "")
-    print(
-        f"\nFastest peers {totals[0]:.1f} s, ours {totals[1]:.2f} s: {totals[0] / totals[1]:.1f}×"
-    )
+    header("total over", "fastest peers", "ours", "speed-up")
+    groups = {"standard": STANDARD, "standard and held-out": STANDARD | HELD_OUT, "all": times}
+    for title, names in groups.items():
+        theirs, mine = np.sum([times[name] for name in names], axis=0)
+        row(f"{title} ({len(names)})", duration(theirs), duration(mine), f"{theirs / mine:.1f}×")
 
 
 def main():
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGPROF, stop)
+    measure(run_ours, STANDARD["line"], 0, True)  # Finishes scipy's lazy imports.
     capped = set()  # A run stopped with the faster likelihood is not repeated with the slower.
     for vectorized in (True, False):
         print(f"\n{'Vectorised' if vectorized else 'One-point'} likelihoods: time / calls / error")

@@ -81,7 +81,7 @@ class Model:
         values = np.full(len(theta), -np.inf)
         chosen = slice(None) if wanted.all() else wanted
         # A copy, since the reader's function may write into its argument.
-        values[chosen] = self._call(theta[chosen].copy())
+        values[chosen] = self._call(theta[chosen].copy(order="K"))
         broken = ~(values < np.inf)
         cleaned = np.where(broken | (values <= _STANDS_FOR_ZERO), -np.inf, values)
         self._best_likelihood = cleaned.max(initial=self._best_likelihood)

@@ -24,7 +24,7 @@ def find_peaks(
     order of mass, largest first.
     """
     peaks, allowance = Summits.none(model.prior.m), _CALLS_TO_DIG_DEEPER * effort
-    n_climbs = 0
+    n_climbs, spent = 0, effort
     while True:
         peaks, more_climbs = _search(model, height, rng, effort, hints, peaks)
         n_climbs += more_climbs
@@ -33,7 +33,7 @@ def find_peaks(
         doubt = _narrow_masses(peaks, model.prior.spread, peaks) @ np.exp(-peaks.visits)
         if strays * doubt < 0.004 or model.n_calls > min(allowance, model.max_calls / 10):
             return peaks
-        effort *= 2
+        effort, spent = spent, 2 * spent  # Each further search doubles the total.
 
 
 def _search(
@@ -53,8 +53,9 @@ def _search(
     u, values = _survey(model, rng, n_points, hinted=len(hints) > 0)
     half = math.ceil(20 * effort)
     unused = np.flatnonzero(values > -np.inf)
-    # The highest points, and as many regardless of height, since a narrow peak's are low.
-    chosen = np.union1d(_top(unused, values[unused], half), unused[:half])
+    chosen = _top(unused, values[unused], half)
+    if not len(peaks):  # At first, as many again regardless of height: a narrow peak's are low.
+        chosen = np.union1d(chosen, unused[:half])
     n_climbs = 0
     for _ in range(12):
         starts, hints = np.concatenate([u[chosen], hints]), hints[:0]

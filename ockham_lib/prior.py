@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -65,25 +66,22 @@ class Marginal:
         return above - below
 
     def _logistic(self, u: Array) -> Array:
-        """Keep full precision wherever floats are densest: at zero, or else at the edges."""
-        small = np.exp(-np.abs(u))
+        """Measure from the point of the interval nearest zero, where floats are densest."""
         if self.low < 0 < self.high:
-            end = np.where(u < 0, self.low, self.high)
-            return (
-                end
-                * -np.expm1(-np.abs(u))
-                / (1 - small * end / np.where(u < 0, self.high, self.low))
-            )
-        gap = (self.high - self.low) * small / (1 + small)
-        return np.where(u < 0, self.low + gap, self.high - gap)
+            u = np.minimum(u, 700)
+            return self.high * (np.expm1(u) / (np.exp(u) - self.high / self.low))
+        if self.low >= 0:
+            return self.low + (self.high - self.low) / (1 + np.exp(-u))
+        return self.high - (self.high - self.low) / (1 + np.exp(u))
 
     def log_density(self, theta: Array) -> Array:
         """Return the log density of u at these theta; minus infinity where u has hit an edge."""
         above, below = self._log_gaps(theta)
         scale = [self.width, 1, 1 / (self.high - self.low)][self._has_low + self._has_high]
-        values = self.log_pdf(theta) + (above + below + math.log(scale))
-        inside = (theta > self._inside[0]) & (theta < self._inside[1])
-        return np.where(inside & (values < np.inf), values, -np.inf)
+        values = above + below + (self.log_pdf(theta) + math.log(scale))
+        lost = (theta <= self._inside[0]) | (theta >= self._inside[1]) | ~(values < np.inf)
+        values[lost] = -np.inf
+        return values
 
     def _log_gaps(self, theta: Array) -> tuple[Any, Any]:
         above = np.log(theta - self.low) if self._has_low else 0
@@ -91,10 +89,14 @@ class Marginal:
 
 
 def _density_and_quantile(distribution: Any, low: float, high: float) -> tuple[Any, Any]:
-    """Bypass scipy for the two commonest priors, where its overhead is a quarter of a run."""
+    """Bypass scipy for the commonest priors, where its overhead is a quarter of a run."""
     family = type(getattr(distribution, "dist", None)).__name__
     if family == "uniform_gen":
         return lambda _: -np.log(high - low), lambda p: low + (high - low) * p
+    if family == "expon_gen":
+        log_top = distribution.logpdf(low)
+        rate = np.exp(log_top)
+        return lambda x: log_top - rate * (x - low), lambda p: low - np.log1p(-p) / rate
     if family == "norm_gen":
         mean = distribution.median()
         log_top = distribution.logpdf(mean)
@@ -142,7 +144,8 @@ class Prior:
         self.m = len(self.names)
 
     def to_theta(self, u: Array) -> Array:
-        return np.array([each.to_theta(u[:, j]) for j, each in enumerate(self.marginals)]).T
+        columns = zip(self.marginals, np.ascontiguousarray(u.T), strict=True)
+        return np.array([marginal.to_theta(column) for marginal, column in columns]).T
 
     def to_u(self, theta: Array) -> Array:
         return np.array([each.to_u(theta[:, j]) for j, each in enumerate(self.marginals)]).T
@@ -153,7 +156,7 @@ class Prior:
 
     def log_density(self, theta: Array) -> Array:
         """Return the log density of u at these theta."""
-        return np.sum([d.log_density(theta[:, j]) for j, d in enumerate(self.marginals)], axis=0)
+        return reduce(np.add, (d.log_density(theta[:, j]) for j, d in enumerate(self.marginals)))
 
     def describe(self, theta: Array, digits: int = 5) -> str:
         """Write one point for an error message."""

@@ -48,8 +48,10 @@ def fit_mixture(points: Array, weights: Array, count: int, rng: np.random.Genera
     for _ in range(3):
         logs = -0.5 * mixture.squared_distances(points)
         logs += (np.log(mixture.shares) - mixture.log_volumes)[:, None]
-        claims = np.exp(np.maximum(logs - logs.max(axis=0), -200))
-        mixture = _components(points, claims * (weights / claims.sum(axis=0)))
+        logs -= logs.max(axis=0)
+        claims = np.exp(np.maximum(logs, -200, out=logs), out=logs)
+        claims *= weights / claims.sum(axis=0)
+        mixture = _components(points, claims)
     return mixture
 
 
@@ -79,8 +81,11 @@ def _components(points: Array, claims: Array) -> Mixture:
     kept = counts >= min(m + 2, counts.max())
     claims, totals, counts = claims[kept] / totals[kept, None], totals[kept], counts[kept]
     centres = claims @ points
-    offsets = np.ascontiguousarray(points.T) - centres[:, :, None]
-    covariances = (offsets * claims[:, None]) @ offsets.mT
+    covariances = np.empty((len(claims), m, m))
+    for covariance, claim, centre in zip(covariances, claims, centres, strict=True):
+        near = np.flatnonzero(claim > 1e-9)  # Most points are nothing to most components.
+        offsets = points.take(near, axis=0) - centre
+        covariance[:] = (offsets.T * claim.take(near)) @ offsets
     covariances[:, range(m), range(m)] *= 1 + 1e-13
     covariances[:, range(m), range(m)] += (1e-15 * centres) ** 2 + 1e-200
     # A component fitted to few points is widened, since too narrow is the costly mistake.

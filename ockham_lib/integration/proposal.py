@@ -75,11 +75,15 @@ class Proposal:
         scales = np.exp(middle - log_volumes) / self._counts.sum()
         gaussians = scales * self._counts[:k] / (2 * math.pi) ** (m / 2)
         haloes = scales * self._counts[k:-1] * math.gamma((m + 1) / 2) / math.pi ** ((m + 1) / 2)
-        density, size = np.empty(len(points)), 1 + 2**16 // (k * m)
+        density, size = np.empty(len(points)), 1 + 2**15 // (k * min(m, 4))
         for start in range(0, len(points), size):
             squares = self._mixture.squared_distances(points[start : start + size])
-            tails = haloes @ (1 + squares) ** (-(m + 1) / 2)
             # exp is slow where it underflows. Beyond the cut, a Gaussian's halo outweighs it.
-            cores = np.exp(-0.5 * np.minimum(squares, 800)) * (squares < 800)
-            density[start : start + size] = tails + gaussians @ cores
+            work = np.minimum(squares, 800)
+            work *= -0.5
+            cores = np.exp(work, out=work)
+            cores *= squares < 800
+            squares += 1
+            tails = np.power(squares, -(m + 1) / 2, out=squares)
+            density[start : start + size] = gaussians @ cores + haloes @ tails
         return np.log(density) - middle

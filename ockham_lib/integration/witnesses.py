@@ -41,7 +41,9 @@ class Witnesses:
         log_masses = np.full(count, sample.log_evidence - np.log(count))
         for step in range(1, 12 * m + 1):
             lengths = np.exp(rng.uniform(-1, 1.5, (count, 1))) / np.sqrt(m)
-            trials = points + lengths * (roots @ rng.standard_normal((count, m, 1)))[..., 0]
+            trials = points + lengths * np.einsum(
+                "kij,kj->ki", roots, rng.standard_normal((count, m))
+            )
             values = model.posterior_height(trials)
             moved = values - heights > np.log(rng.random(count))
             points = np.where(moved[:, None], trials, points)
