@@ -11,8 +11,9 @@ BENCH ?= linear nist accuracy samplers waits
 lab: .venv/has-course
 	$(BIN)/jupyter lab chapters/00_start_here.ipynb --ServerApp.root_dir=. --allow-root
 
+# Not in parallel: kernels that start together can race for the same ports.
 test: .venv/has-test
-	$(BIN)/pytest --nbval -n auto --maxprocesses 4
+	$(BIN)/pytest --nbval
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

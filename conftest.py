@@ -4,5 +4,3 @@ import os
 
 # On a slow machine a progress bar would appear, and count as a changed output.
 os.environ["TQDM_DISABLE"] = "1"
-# The tests already run in parallel.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -23,6 +23,4 @@ PIP_QUIET=1 bash -ex "$scratch/steps.sh"
 pip check
 python --version
 
-# Only what Binder installs is present, so the project's options for parallel runs are dropped.
-pytest -q -o addopts= --nbval --nbval-current-env --nbval-cell-timeout=120 \
-    --nbval-sanitize-with=tools/nbval.cfg chapters
+pytest -q --nbval chapters

@@ -4,4 +4,4 @@
 export PATH="$scratch/env/bin:$PATH"
 pip install -q -e ".[test]"
 pip list 2>/dev/null | grep -iE '^(numpy|scipy|sympy|matplotlib|pandas|ipywidgets) '
-pytest -q --nbval-lax -n 2
+pytest -q --nbval-lax
