@@ -21,7 +21,7 @@ LogLikelihood = Callable[[Array], Any]
 Workers = int | Callable[[Callable[[Array], Array], Iterable[Array]], Iterable[Array]]
 
 _MOST_ROWS = 2048  # More would not make a vectorised likelihood faster.
-_BYTES_PER_BATCH = 2**25
+_BYTES_PER_BATCH = 2**22  # Larger arrays go back to the system after each call, which is slow.
 _TRIAL_ROWS = 4  # The first batch, on which a vectorised likelihood's memory is measured.
 _ROWS_BETWEEN_REPORTS = 16  # For a likelihood that takes one point.
 _PIECES = 64  # Enough to share a round of calls evenly among workers.
