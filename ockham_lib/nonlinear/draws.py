@@ -36,9 +36,9 @@ class StoredDraws:
         sets: list[Array] = []
         with model.running():
             walkers = Walkers.at(model, model.coordinates(self.free))
-            mixture = guide(walkers, rng)
+            mixture = guide(walkers)
             while len(sets) * len(walkers) < size:
                 for _ in range(_SWEEPS):
-                    walkers = sweep(model, walkers, mixture, 1, rng)[-1]
+                    walkers = sweep(model, walkers, mixture, 1, rng)[0][-1]
                 sets.append(model.parameters(walkers.points))
         return sets

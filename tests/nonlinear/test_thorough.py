@@ -121,24 +121,26 @@ def test_a_ridge_that_wraps_round_is_straightened_and_comes_back():
     assert angles.turned_back(angles.turned(theta)) == pytest.approx(theta)
 
 
-def test_sharing_out_two_components_leaves_their_posterior_unchanged():
+@pytest.mark.parametrize("count", [2, 4])
+def test_sharing_out_between_components_leaves_their_posterior_unchanged(count):
     # Sizes are gamma(3) and places normal(1, 0.5) after these data, whatever the labels.
     def log_likelihood(p):
         return (2 * np.log(p[:, ::2]) - 1.5 * (p[:, 1::2] - 4 / 3) ** 2).sum(axis=1)
 
-    model, rng = (
-        model_of(log_likelihood, [stats.expon(), stats.norm()] * 2),
-        np.random.default_rng(0),
-    )
-    model.folding = Folding((Components(np.array([[0, 1], [2, 3]])),))
-    theta = np.stack([rng.gamma(3, size=(20_000, 2)), rng.normal(1, 0.5, (20_000, 2))], axis=2)
-    guide = Mixture(np.ones(1), np.zeros((1, 4)), 0.01 * np.eye(4)[None])  # Too narrow to help.
+    model = model_of(log_likelihood, [stats.expon(), stats.norm()] * count)
+    model.folding, m = Folding((Components(np.arange(2 * count).reshape(-1, 2)),)), 2 * count
+    rng, shape = np.random.default_rng(0), (20_000, count)
+    theta = np.stack([rng.gamma(3, size=shape), rng.normal(1, 0.5, shape)], axis=2)
+    guide = Mixture(np.ones(1), np.zeros((1, m)), 0.01 * np.eye(m)[None])  # Too narrow to help.
     with model.running():
-        walkers = Walkers.at(model, model.coordinates(theta.reshape(-1, 4)))
+        walkers = Walkers.at(model, model.coordinates(theta.reshape(-1, m)))
         for _ in range(12):
-            walkers = sweep(model, walkers, guide, 1, rng)[-1]
+            walkers = sweep(model, walkers, guide, 1, rng)[0][-1]
     sizes, places = model.parameters(walkers.points).reshape(-1, 2).T
     assert [sizes.var() / 3, places.mean(), places.var() / 0.25] == pytest.approx([1] * 3, abs=0.04)
+    # The pair that is shared is the closest, so its gap is where a fault would show.
+    gaps = (np.diff(np.sort(each.reshape(shape))).min(axis=1) for each in (places, theta[..., 1]))
+    assert stats.ks_2samp(*gaps).pvalue > 0.001
 
 
 def test_rounds_that_creep_upwards_are_given_a_large_error():
@@ -164,7 +166,7 @@ def test_the_moves_leave_a_folded_posterior_unchanged():
     with model.running():
         walkers = Walkers.at(model, model.coordinates(rng.gamma(3, size=(20_000, 2))))
         for _ in range(5):
-            walkers = sweep(model, walkers, poor_guide, 1, rng)[-1]
+            walkers = sweep(model, walkers, poor_guide, 1, rng)[0][-1]
     assert model.parameters(walkers.points).mean(axis=0) == pytest.approx(
         [2.0625, 3.9375], abs=0.04
     )
@@ -219,5 +221,5 @@ def test_walkers_that_are_copies_of_one_spread_out_again():
     (model, walkers), rng = stuck_at((3.9, 0.4, 3)), np.random.default_rng(0)
     with model.running():
         for _ in range(8):
-            walkers = sweep(model, walkers, guide(walkers, rng), 1, rng)[-1]
+            walkers = sweep(model, walkers, guide(walkers), 1, rng)[0][-1]
     assert (model.parameters(walkers.points).std(axis=0) > [2e-4, 2e-4, 0.1]).all()

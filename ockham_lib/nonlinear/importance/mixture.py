@@ -52,34 +52,7 @@ class Mixture:
         return affine.reshape(self.centres.size, -1)
 
 
-def fit_mixture(points: Array, weights: Array, count: int, rng: np.random.Generator) -> Mixture:
-    """Fit up to `count` components to weighted points, by expectation-maximisation."""
-    cells = _cells(points, weights, count, rng)
-    mixture = _components(points, weights * (cells == np.arange(count)[:, None]))
-    for _ in range(3):
-        mixture = _components(points, weights * mixture.log_density_and_claims(points)[1])
-    return mixture
-
-
-def _cells(points: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
-    """Assign each point to the nearest of `count` well separated seeds, as in k-means++."""
-    whole = _components(points, weights[None])
-    standard = np.linalg.inv(whole.roots[0]) @ (points - whole.centres).T
-    # Compressing the far tails keeps a few outliers from claiming every seed.
-    standard -= np.median(standard, axis=1, keepdims=True)
-    bulk = 2 * np.quantile(np.abs(standard), 0.7, axis=1, keepdims=True)
-    standard = np.arcsinh(standard / np.maximum(bulk, 1e-100))
-    gaps, cells = np.full(len(points), 1e100), np.zeros(len(points))
-    for cell, mark in enumerate(rng.random(count)):
-        # Seeds go by turns where the weight is, and where no seed is near.
-        chances = np.cumsum(weights * (np.sqrt(gaps) if cell % 2 else gaps > 0))
-        offsets = standard - standard[:, [np.searchsorted(chances, mark * chances[-1])]]
-        squares = np.einsum("mn,mn->n", offsets, offsets)
-        cells[squares < gaps], gaps = cell, np.minimum(squares, gaps)
-    return cells
-
-
-def _components(points: Array, claims: Array) -> Mixture:
+def gaussians_of(points: Array, claims: Array) -> Mixture:
     """Return the mean and covariance of each row of weights that holds enough points."""
     m = points.shape[1]
     totals = claims.sum(axis=1)

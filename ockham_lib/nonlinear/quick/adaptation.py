@@ -9,7 +9,8 @@ from scipy import special
 from ockham_lib.inputs import Array
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.accuracy import AIM, accepted_error, thrift
-from ockham_lib.nonlinear.importance.mixture import Mixture, fit_mixture
+from ockham_lib.nonlinear.importance.cells import fit_mixture
+from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.proposal import Proposal, gaussians_at
 from ockham_lib.nonlinear.importance.sample import Estimate, Sample
 from ockham_lib.nonlinear.importance.weights import effective_size, even, thin
@@ -20,6 +21,7 @@ _ATTEMPTS = 12  # A problem that needs more is left to the thorough estimate.
 _HOPELESS_AFTER, _FAIR, _USABLE = 4, 0.05, 0.02  # An attempt; and shares of draws that count.
 _GAUSSIAN = 0.5  # If this share of the first draws count, the peaks alone describe the posterior.
 _PILOT = 4096  # Draws in a first sample, and half of those in the least that is accepted.
+_PATIENCE = 10 * _PILOT  # Beyond this many draws, refitting is the cheaper way to a small error.
 _GROWTH = 1.5  # Of the effort, after each sample that is fair but not good enough.
 _HEAVY = 30  # A draw with this many times the typical weight marks a weak spot.
 _LOWEST_POWER = 2.0**-7
@@ -49,7 +51,7 @@ def quick_estimate(
         size = _PILOT * max(share, min(attempt / 8, 1)) * math.sqrt(effort * max(m / 3, 1))
         sample = Sample(model, Proposal(mixture, model.prior, size, rng, at_edge))
         # The more that refitting has cost, the longer a merely fair proposal is worth running.
-        patience = effort * share * 2 * _PILOT * (2 + m) * max(1, AIM / target) ** 2
+        patience = effort * share * _PATIENCE * max(1, AIM / target) ** 2
         if _finish(sample, target, 2 * _PILOT * share, min(patience, model.caller.max_calls / 2)):
             if attempt or sample.effective_size < _GAUSSIAN * len(sample):
                 witnesses.walk(model, sample, mixture, math.ceil(_WALKS * share), rng)
@@ -76,7 +78,7 @@ def quick_estimate(
         points, weights = np.concatenate([sample.points, points])[kept], repeats / draws
         supported = effective_size(weights) / (m + 2) ** 2
         count = min(supported, _FIRST_COMPONENTS * effort + len(peaks), _MOST_COMPONENTS)
-        mixture = fit_mixture(points, weights, math.ceil(count), rng).blend(anchors, _ANCHOR_SHARE)
+        mixture = fit_mixture(points, weights, math.ceil(count)).blend(anchors, _ANCHOR_SHARE)
         power = min(1, 2 * power)
     return None
 

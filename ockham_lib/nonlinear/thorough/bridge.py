@@ -11,28 +11,28 @@ from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.accuracy import AIM, accepted_error, require_resolution
-from ockham_lib.nonlinear.importance.mixture import Mixture, fit_mixture
+from ockham_lib.nonlinear.importance.cells import fit_mixture
+from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.proposal import N_SETS, Proposal, gaussians_at
 from ockham_lib.nonlinear.importance.sample import Estimate, Sample
 from ockham_lib.nonlinear.importance.weights import even, thin
-from ockham_lib.nonlinear.thorough.moves import Walkers, sweep
+from ockham_lib.nonlinear.thorough.moves import RELATED, Walkers, sweep
 from ockham_lib.nonlinear.thorough.tempering import refolded
 
-_FIRST_SIZE, _GROWTH = 400, 1.25  # Of each population; and from one round to the next.
+_FIRST_SIZE, _GROWTH = 300, 1.28  # Of each population; and from one round to the next.
 _SWEEPS = 3  # In each round. The first only lets restarted walkers settle.
 _DRAWS_PER_WALKER = 24
 _HALO_SHARE = 0.3  # Walkers gather too closely, and only draws from far afield correct that.
-_RESTARTING, _MOST_AT_ONE = 0.75, 0.01  # Shares of walkers that start a round from weighted draws.
+_MOST_AT_ONE = 0.05  # The share of the walkers that may start a round from one draw.
 _MOST_REPEATS = 4  # Of one draw, among the guides that the next mixture is fitted to.
 _REMEMBERED = 0.7  # The share of guides that stay, so that a region once found is not forgotten.
 # The mixture is fitted to the likelihood with its power lowered by this, to reach the fringes.
-_FLATTEN, _MOST_EMPHASIS = 0.3, 3.0
-_POINTS_PER_COMPONENT, _MOST_COMPONENTS, _MOST_FITTED = 40, 40, 16_000  # The first, per parameter.
-_FINER = 3  # Components multiply by this each round: at first, the walkers are mostly copies.
+_FLATTEN, _MOST_EMPHASIS = 0.15, 3.0
+_MOST_COMPONENTS, _MOST_FITTED = 40, 16_000
 _LANDMARKS, _LANDMARK_SHARE = 10, 0.12  # Outlying walkers, which get Gaussians in the next round.
 _ERROR_ALLOWANCE = 1.5  # Walkers share ancestors, so their scatter understates the error.
 _POOLED = 0.4  # The share of the rounds, from the last back, that the answer averages.
-_DISAGREEMENT, _CREEP = 0.7, 0.4  # The error is at least these shares of two gaps.
+_DISAGREEMENT, _CREEP = 0.7, 0.5  # The error is at least these shares of two gaps.
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,7 @@ def thorough_estimate(
         folded = refolded(model, *groups, *guides)
         groups, guides = folded[:2], folded[2:]
         patches = gaussians_at(model, model.coordinates(landmarks))
-        most = min(_FINER ** (1 + len(rounds)), _MOST_COMPONENTS)
-        mixtures = [_fitted(each, most, rng).blend(patches, _LANDMARK_SHARE) for each in guides]
+        mixtures = [_fitted(each, rng).blend(patches, _LANDMARK_SHARE) for each in guides]
         halves, landmarks = [], landmarks[:0]
         for side, mixture in enumerate(reversed(mixtures)):
             proposal = Proposal(
@@ -109,12 +108,15 @@ def _walk(
     size: int,
     rng: np.random.Generator,
 ) -> Walkers:
-    # Walkers seldom cross between peaks, so most restart from draws, which weigh the peaks rightly.
-    chosen = thin(np.minimum(weights, _MOST_AT_ONE), round(_RESTARTING * size), rng)
-    kept = group[rng.choice(len(group), size - len(chosen))]
-    states = [Walkers.joined([kept, _drawn(model, sample, chosen)])]
+    # Walkers seldom cross between peaks, so they restart from draws, which weigh the peaks rightly.
+    # Where draws are too scarce to send their share of walkers, as few must leave.
+    old = group[rng.choice(len(group), size)]
+    logs = sample.weigh(old.points, old.log_likelihoods, old.log_priors) - sample.log_evidence
+    leaving = rng.random(size) * np.exp(logs) < _MOST_AT_ONE * len(sample)
+    chosen = thin(np.minimum(weights, _MOST_AT_ONE), leaving.sum(), rng)
+    states = [Walkers.joined([old[~leaving], _drawn(model, sample, chosen)])]
     for _ in range(_SWEEPS):
-        states += sweep(model, states[-1], mixture, 1, rng)
+        states += sweep(model, states[-1], mixture, 1, rng)[0]
     return Walkers.joined(states[len(states) // _SWEEPS + 2 :: 2])
 
 
@@ -163,10 +165,8 @@ def bridge(of_draws: Array, of_walkers: Array) -> tuple[float, float]:
     return log_evidence, math.sqrt(sum(variances))
 
 
-def _fitted(group: Walkers, most: int, rng: np.random.Generator) -> Mixture:
+def _fitted(group: Walkers, rng: np.random.Generator) -> Mixture:
     chosen = group[rng.permutation(len(group))[:_MOST_FITTED]]
-    points = chosen.points
     falls = np.median(chosen.log_likelihoods) - chosen.log_likelihoods
     weights = special.softmax(np.minimum(_FLATTEN * falls, _MOST_EMPHASIS))
-    count = min(1 + len(points) // (_POINTS_PER_COMPONENT * points.shape[1]), most)
-    return fit_mixture(points, weights, count, rng)
+    return fit_mixture(chosen.points, weights, _MOST_COMPONENTS, RELATED)

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ockham_lib.inputs import Array
+from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
-from ockham_lib.nonlinear.importance.mixture import Mixture, fit_mixture
+from ockham_lib.model.prior import Prior
+from ockham_lib.nonlinear.importance.cells import fit_mixture
+from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.weights import even
 from ockham_lib.nonlinear.records import Records
 
+RELATED = 6  # Walkers share ancestors, so in a fit about this many count as one.
 _GUIDE_COMPONENTS = 8
 _BLIND_SHARE = 0.25  # Of steps, those whose size owes nothing to the other walkers.
 _FRESH_SHARE = 0.3  # Of mixture moves, those that forget where the walker was.
@@ -32,16 +35,19 @@ class Walkers(Records):
         return cls(points, log_likelihoods, model.prior.log_density_at(points))
 
 
-def guide(walkers: Walkers, rng: np.random.Generator) -> Mixture:
+def guide(walkers: Walkers) -> Mixture:
     """Return a mixture that imitates the walkers, for their moves to follow."""
-    return fit_mixture(walkers.points, even(len(walkers)), _GUIDE_COMPONENTS, rng)
+    return fit_mixture(walkers.points, even(len(walkers)), _GUIDE_COMPONENTS, RELATED)
 
 
 def sweep(
     model: Model, walkers: Walkers, mixture: Mixture, power: float, rng: np.random.Generator
-) -> list[Walkers]:
-    """Make each kind of move under L to this power, and return the walkers after each."""
-    states = []
+) -> tuple[list[Walkers], float]:
+    """Make each kind of move under L to this power, and return the walkers after each.
+
+    Also return how many moves along the mixture the average walker made: near 2 if it fits well.
+    """
+    states, guided = [], 0.0
     step = _share_out if model.folding.sets and rng.integers(2) else _difference
     for move in (_jump, _along_the_mixture, step, _along_the_mixture):
         points, log_correction = move(model, walkers, mixture, rng)
@@ -52,7 +58,8 @@ def sweep(
         moved &= np.minimum(trial.log_priors, walkers.log_priors) > -np.inf
         walkers = Walkers.joined([walkers, trial])[np.arange(len(gain)) + len(gain) * moved]
         states.append(walkers)
-    return states
+        guided += moved.mean() * (move is _along_the_mixture)
+    return states, guided
 
 
 def _jump(
@@ -72,17 +79,17 @@ def _jump(
 def _share_out(
     model: Model, walkers: Walkers, _: Mixture, rng: np.random.Generator
 ) -> tuple[Array, Array]:
-    """Move size from one component to another, keeping their total, their mean and their spread.
+    """Move size between the two most alike components, keeping their total, mean and spread.
 
     Two components can share one real line, in a ridge too thin and curved for other moves.
     Any of their parameters may be the size, so each is tried.
     """
     prior, (count, m) = model.prior, walkers.points.shape
     indices = model.folding.sets[rng.integers(len(model.folding.sets))].indices
-    pairs = rng.random((count, len(indices))).argsort(axis=1)[:, :2].T
-    columns = rng.random((count, indices.shape[1])).argsort(axis=1)
-    rows, (giver, taker) = np.arange(count)[:, None], indices[pairs[..., None], columns]
+    indices = rng.permutation(rng.permutation(indices), axis=1)
     old = model.parameters(walkers.points)
+    pairs = _most_alike(prior, old, indices)
+    rows, (giver, taker) = np.arange(count)[:, None], indices[pairs]
     size = prior.to_theta(prior.from_cube(rng.random((count, m))))[rows, taker[:, :1]]
     total = old[rows, giver[:, :1]] + old[rows, taker[:, :1]]
     gap = old[rows, taker] - old[rows, giver]
@@ -94,9 +101,17 @@ def _share_out(
     new[rows, giver[:, :1]], new[rows, taker[:, :1]] = total - size, size
     moved = np.zeros((count, m), bool)
     moved[rows, giver] = moved[rows, taker[:, 1:]] = True
-    return _proposed(
-        model, walkers, old, new, moved, (indices.shape[1] - 1) * np.log(stretch[:, 0])
-    )
+    # The move can be undone only if the same two are still the most alike.
+    same = (_most_alike(prior, new, indices) == pairs).all(axis=0)
+    log_jacobian = (indices.shape[1] - 1) * np.log(stretch[:, 0])
+    return _proposed(model, walkers, old, new, moved, np.where(same, log_jacobian, -np.inf))
+
+
+def _most_alike(prior: Prior, theta: Array, indices: Indices) -> Indices:
+    """Return each walker's (columns) two components that differ least, apart from their size."""
+    pairs = np.array(np.triu_indices(len(indices), 1))
+    first, second = (prior.to_u(theta) / prior.spread).T[indices[pairs, 1:]]
+    return pairs[:, ((first - second) ** 2).sum(axis=1).argmin(axis=0)]
 
 
 def _some_part(model: Model, count: int, rng: np.random.Generator) -> Any:
@@ -132,7 +147,7 @@ def _difference(
     gaps = np.where(rng.random((count, 1)) < _BLIND_SHARE, blind * model.prior.spread, gaps)
     chosen = rng.random((count, m)) < rng.choice([0, 0.5, 1], (count, 1))
     chosen |= _some_part(model, count, rng)
-    lengths = 10 ** rng.uniform(-1.5, 0.3, (count, 1)) / np.sqrt(chosen.sum(axis=1, keepdims=True))
+    lengths = 10 ** rng.uniform(-0.8, 0.3, (count, 1)) / np.sqrt(chosen.sum(axis=1, keepdims=True))
     return points + chosen * lengths * gaps, np.zeros(count)
 
 
@@ -145,7 +160,7 @@ def _along_the_mixture(
     fresh = rng.random(count) < _FRESH_SHARE
     claims[:, fresh] = mixture.shares[:, None]
     which = (claims.cumsum(axis=0)[:-1] < rng.random(count)).sum(axis=0)
-    novelty = np.where(fresh, 1, 10 ** rng.uniform(-0.8, 0, count))[:, None]
+    novelty = np.where(fresh, 1, 10 ** rng.uniform(-0.5, 0, count))[:, None]
     noise = np.einsum("kij,kj->ki", mixture.roots[which], rng.standard_normal((count, m)))
     centres = mixture.centres[which]
     points = centres + np.sqrt(1 - novelty**2) * (walkers.points - centres) + novelty * noise

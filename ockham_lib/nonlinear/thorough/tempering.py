@@ -14,7 +14,8 @@ from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
 from ockham_lib.nonlinear.thorough.moves import Walkers, guide, sweep
 
 _SURVIVING = 0.4  # The share of the population that is still effective after each stage.
-_SWEEPS = 3  # In each stage.
+_LEAST_SWEEPS, _MOST_SWEEPS = 2, 4  # In each stage.
+_ENOUGH_MOVES = 2.2  # Along the mixture, for the average walker, to end a stage early.
 _MOST_LEADS = 50
 _WIDER, _WIDER_SHARE = 1.6, 0.4  # A wider copy of the guide keeps the walkers spread out.
 
@@ -48,10 +49,15 @@ def _tempered(
         power = min(power + step, 1)
         guides = pool[thin(special.softmax(step * pool.log_likelihoods), 3 * size, rng)]
         (guides,) = refolded(model, guides[rng.permutation(len(guides))])
-        fitted, states = guide(guides, rng), [guides[:size]]
+        fitted, states = guide(guides), [guides[:size]]
         mixture = fitted.blend(replace(fitted, roots=_WIDER * fitted.roots), _WIDER_SHARE)
-        for _ in range(_SWEEPS):
-            states += sweep(model, states[-1], mixture, power, rng)
+        # Sweeps are saved where the mixture fits, and spent where the walkers are in trouble.
+        moves = 0.0
+        for count in range(1, _MOST_SWEEPS + 1):
+            fresh, guided = sweep(model, states[-1], mixture, power, rng)
+            states, moves = states + fresh, moves + guided
+            if count >= _LEAST_SWEEPS and moves > _ENOUGH_MOVES:
+                break
         pool = Walkers.joined(
             [*states[len(states) // 3 :], Walkers.at(model, model.coordinates(leads))]
         )
