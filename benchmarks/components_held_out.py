@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special, stats
 
-from benchmarks.components import CHANNELS, bumps, decay, line, problem, tones
+from benchmarks.components import CHANNELS, bumps, decay, problem, tones
 from benchmarks.problems import gauss_legendre, log_normal
 
 
@@ -15,6 +15,14 @@ def edge(place):
     return special.expit((CHANNELS - place) / 0.03)
 
 
+def flare(place):
+    return edge(place) * special.expit((place - CHANNELS) / 0.1) * 3
+
+
+def ripple(place):
+    return np.sinc((CHANNELS - place) / 0.06)
+
+
 def eclipses(seed):
     """Short dips of unknown period, phase and depth."""
     t = np.arange(0, 20, 0.05)
@@ -23,7 +31,7 @@ def eclipses(seed):
         cycles = t / period - phase
         return -np.exp(-(((cycles - np.rint(cycles)) * period / 0.06) ** 2) / 2)
 
-    y = 3 * dips(3.1, 0.7) + np.random.default_rng(seed).normal(size=len(t))
+    y = 3 * dips(4.3, 0.25) + np.random.default_rng(seed).normal(size=len(t))
 
     def truth():
         (periods, a), (phases, b) = gauss_legendre(1, 8, 700), gauss_legendre(0, 1, 60)
@@ -48,7 +56,7 @@ def harmonics(seed):
     """A tone and its overtone, each with a Rayleigh amplitude and a phase."""
     rng = np.random.default_rng(seed)
     t = np.sort(rng.uniform(-40, 40, 50))
-    y = np.sin(1.4 * t + 1) + 2 * np.sin(2.8 * t + 4) + rng.normal(size=len(t))
+    y = np.sin(2.1 * t + 5) + 2 * np.sin(4.2 * t + 2) + rng.normal(size=len(t))
 
     def shapes(f):
         waves = [wave(2 * np.pi * k * f * t) for k in (1, 2) for wave in (np.sin, np.cos)]
@@ -71,14 +79,14 @@ def harmonics(seed):
 
 
 COMPONENTS_HELD_OUT = {
-    "3 other tones": tones(3, 71, phases=False),
-    "3 other tones, by phase": tones(3, 72, phases=True),
-    "tone and overtone": harmonics(73),
-    "eclipses": eclipses(74),
-    "3 Lorentzians": bumps(lorentzian, 3, [(0.15, 2), (0.4, 3), (0.52, 2)], 75),
-    "3 Lorentzians for 2": bumps(lorentzian, 3, [(0.35, 4), (0.6, -2)], 76),
-    "3 lines for 1": bumps(line, 3, [(0.6, 2.5)], 77),
-    "2 edges": bumps(edge, 2, [(0.3, 2), (0.65, -1.5)], 78),
-    "3 edges for 2": bumps(edge, 3, [(0.25, 2), (0.7, 2)], 79),
-    "2 decays for 1": bumps(decay, 2, [(0.5, 4)], 80, noise=0.1),
+    "3 other tones": tones(3, 91, phases=False),
+    "3 other tones, by phase": tones(3, 92, phases=True),
+    "tone and overtone": harmonics(93),
+    "eclipses": eclipses(94),
+    "3 flares": bumps(flare, 3, [(0.12, 3), (0.45, 2), (0.6, 4)], 95),
+    "3 flares for 2": bumps(flare, 3, [(0.2, 2.5), (0.65, 5)], 96),
+    "3 Lorentzians for 1": bumps(lorentzian, 3, [(0.42, -3)], 97),
+    "2 ripples": bumps(ripple, 2, [(0.3, 2), (0.62, 1.5)], 98),
+    "3 edges for 2": bumps(edge, 3, [(0.4, 3), (0.58, -2)], 99),
+    "3 decays for 1": bumps(decay, 3, [(0.6, 3)], 100, noise=0.1),
 }
