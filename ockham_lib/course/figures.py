@@ -10,8 +10,11 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from PIL import Image
+
+_GAMMA, _PALEST = 2.2, 0.175  # A luminance that has a contrast of 4.5 with white paper.
 
 mpl.rcParams.update(
     {
@@ -44,7 +47,14 @@ def label(ax: Axes, x: float, y: float, text: str, colour: str = "black", side: 
     dx, dy = ("e" in side) - ("w" in side), ("n" in side) - ("s" in side)
     ha, va = ["center", "left", "right"][dx], ["center", "bottom", "top"][dy]
     offset = (5 * dx, 4 * dy)
-    ax.annotate(text, (x, y), offset, textcoords="offset points", color=colour, ha=ha, va=va)
+    ax.annotate(text, (x, y), offset, textcoords="offset points", color=_ink(colour), ha=ha, va=va)
+
+
+def _ink(colour: str) -> Any:
+    """Darken a colour that suits a curve but is too pale for text."""
+    rgb = np.array(to_rgb(colour))
+    luminance = rgb**_GAMMA @ [0.2126, 0.7152, 0.0722]
+    return rgb * (_PALEST / max(luminance, _PALEST)) ** (1 / _GAMMA)
 
 
 def curve(
