@@ -15,6 +15,7 @@ from scipy import special
 
 from ockham_lib.formatting import ABOUT, Tabular, listed
 from ockham_lib.inputs import Array, Indices
+from ockham_lib.model.axis import Axis
 from ockham_lib.model.fit import Fit
 from ockham_lib.posterior import independent_generator
 
@@ -97,6 +98,7 @@ class _Residuals:
         self._fit, self._n, self._rng = fit, len(fit.y), independent_generator()
         count = max(1, _VALUES // (self._n * (1 + theta.shape[1])))
         self._theta, self._steps = theta[:count], _NUDGE * (np.roll(theta, 1, 0) - theta)[:count]
+        self._axis = Axis.of(fit, theta)
         self._varying = [j for j in fit.curves.columns if np.ptp(theta[:, j])]
         self._means, self._extra = fit.means(self._theta), self._theta[:, fit.noise_columns]
         self._z = fit.noise.scores(fit.y, self._means, self._extra, self._rng)
@@ -137,7 +139,7 @@ class _Residuals:
             )
 
     def pattern(self) -> Iterator[str]:
-        n, places = self._n, self._fit.places
+        n, places = self._n, self._axis.places
         if n < 2 * _PER_STRETCH:
             return
         z = self._z
@@ -155,7 +157,8 @@ class _Residuals:
             "whole stretches lie to one side": _share_exceeds(
                 slow, self._squares, len(edges) - 1, n
             ),
-            "the scatter changes along x": 2 * np.minimum(uneven, 1 - uneven),
+            f"the scatter changes along {self._axis.name or 'x'}": 2
+            * np.minimum(uneven, 1 - uneven),
         }
         if seen := [what for what, each in chances.items() if np.median(each) < _ALARM / 3]:
             yield (
@@ -185,6 +188,6 @@ class _Residuals:
         return far[: 1 + np.flatnonzero(chances < _ALARM).max(initial=-1)]
 
     def _name(self, row: int) -> str:
-        fit = self._fit
+        fit, axis = self._fit, self._axis
         label = row if fit.labels is None else fit.labels[row]
-        return f"row {label} (x = {fit.places[row]:.7g}, y = {fit.y[row]:.7g})"
+        return f"row {label} ({axis.name or 'x'} = {axis.places[row]:.7g}, y = {fit.y[row]:.7g})"

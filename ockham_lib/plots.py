@@ -19,6 +19,7 @@ from ockham_lib.comparison import DECIBELS_PER_NAT, Odds
 from ockham_lib.formatting import odds_text
 from ockham_lib.inputs import Array
 from ockham_lib.model import predictors
+from ockham_lib.model.axis import Axis
 from ockham_lib.model.curve import Curve, Function
 from ockham_lib.model.fit import Fit
 from ockham_lib.model.noise import Noise
@@ -97,11 +98,12 @@ def fit(
     The band is for the curve itself; new measurements scatter more widely, by the noise.
     """
     (model, draws), ax = _fit_and_draws(f, x, y, result), ax or _new_axes()
-    places, curves = _curves(model, draws)
+    axis = Axis.of(model, draws)
+    places, curves = _curves(model, axis.places, draws)
     mean = curves.mean(axis=0)
-    _draw_band(ax, model, places, posterior.interval(curves, 0.95), colour)
-    ax.plot(places, mean, _style(model), color=colour)
-    _draw_points(ax, model, model.y, _error_bars(model, draws))
+    _draw_band(ax, axis, places, posterior.interval(curves, 0.95), colour)
+    ax.plot(places, mean, _style(axis), color=colour)
+    _draw_points(ax, axis, model.y, _error_bars(model, draws))
     end = (places[-1], mean[-1])
     ax.annotate(name, end, (6, 0), textcoords="offset points", color=colour, parse_math=False)
     return ax
@@ -121,11 +123,12 @@ def residuals(
     It is called as `fit` is.
     """
     (model, draws), ax = _fit_and_draws(f, x, y, result), ax or _new_axes()
-    places, curves = _curves(model, draws)
-    _draw_band(ax, model, places, posterior.interval(curves, 0.95) - curves.mean(axis=0), colour)
+    axis = Axis.of(model, draws)
+    places, curves = _curves(model, axis.places, draws)
+    _draw_band(ax, axis, places, posterior.interval(curves, 0.95) - curves.mean(axis=0), colour)
     ax.axhline(0, color=colour)
     mean = sum(each.sum(axis=0) for each in _in_batches(model, draws)) / len(draws)
-    _draw_points(ax, model, model.y - mean, _error_bars(model, draws))
+    _draw_points(ax, axis, model.y - mean, _error_bars(model, draws))
     ax.set_ylabel("residual")
     return ax
 
@@ -135,9 +138,10 @@ def priors(result: Evidence, ax: Axes | None = None, *, count: int = 15) -> Axes
     model, ax = result._curve("plots.priors"), ax or _new_axes()
     assert result._prior is not None
     draws = result._prior.draw(inputs.count(count, "count"), np.random.default_rng(0))
-    places, curves = _curves(model, draws)
-    ax.plot(places, curves.T, _style(model), color=PRIOR, linewidth=1)
-    _draw_points(ax, model, model.y, None)
+    axis = Axis.of(model, result.posterior_mean[None])
+    places, curves = _curves(model, axis.places, draws)
+    ax.plot(places, curves.T, _style(axis), color=PRIOR, linewidth=1)
+    _draw_points(ax, axis, model.y, None)
     # One runaway curve would flatten the rest, and the data.
     reach = _FARTHEST * max(np.abs(model.y).max(), np.nanmedian(np.abs(curves)) if count else 0)
     if max(map(abs, ax.get_ylim())) > reach > 0:
@@ -205,13 +209,14 @@ def _with_curve(f: Callable[..., Any], x: Array, y: Array, result: Evidence) -> 
     return Fit(curves, x, y, Noise(np.array(np.nan)), [])
 
 
-def _curves(model: Fit, draws: Array) -> tuple[Array, Array]:
+def _curves(model: Fit, x: Array, draws: Array) -> tuple[Array, Array]:
     """Return places along x, and what each draw expects there."""
-    x, first = model.places, draws[:1]
+    first = draws[:1]
     with np.errstate(all="ignore"):
         direct = np.allclose(_expected(model, first), model.means(first), rtol=1e-9, atol=0)
         is_a_line = getattr(model.x, "dtype", None) == np.float64 and model.x.shape == x.shape
-        if is_a_line and model.pointwise(draws[0]) and (direct or not model.noise.per_point):
+        is_a_line = is_a_line and model.pointwise(model.x, len(x), draws[0])
+        if is_a_line and (direct or not model.noise.per_point):
             # Finer than the data, wherever they crowd, so that no wiggle that they resolve is lost.
             shares = np.linspace(0, 1, min(200 + 3 * len(x), _MOST_PLACES))
             grid = np.union1d(np.linspace(x.min(), x.max(), 200), np.quantile(x, shares))
@@ -240,21 +245,23 @@ def _error_bars(model: Fit, draws: Array) -> Array | None:
     return np.ravel(bars) + 0 * model.y if np.isfinite(bars).all() else None
 
 
-def _style(model: Fit) -> str:
+def _style(axis: Axis) -> str:
     """With several predictors, a line would zigzag, so each point gets a dash of its own."""
-    return "-" if model.along_one_line else "_"
+    return "-" if axis.joined else "_"
 
 
-def _draw_band(ax: Axes, model: Fit, places: Array, ends: Array, colour: str) -> None:
-    if model.along_one_line:
+def _draw_band(ax: Axes, axis: Axis, places: Array, ends: Array, colour: str) -> None:
+    if axis.joined:
         ax.fill_between(places, *ends, color=colour, alpha=0.2, linewidth=0)
     else:
         ax.vlines(places, *ends, color=colour, alpha=0.2, linewidth=6)
 
 
-def _draw_points(ax: Axes, model: Fit, heights: Array, bars: Array | None) -> None:
+def _draw_points(ax: Axes, axis: Axis, heights: Array, bars: Array | None) -> None:
     if bars is not None:
-        ax.vlines(model.places, heights - bars, heights + bars, "black", linewidth=1, zorder=3)
+        ax.vlines(axis.places, heights - bars, heights + bars, "black", linewidth=1, zorder=3)
     size = 8 if len(heights) <= _MOST_BARS else 2
     marker = "." if len(heights) < _MOST_DOTS else ","
-    ax.plot(model.places, heights, marker, color="black", markersize=size, zorder=3)
+    ax.plot(axis.places, heights, marker, color="black", markersize=size, zorder=3)
+    if axis.name and not ax.get_xlabel():
+        ax.set_xlabel(axis.name, parse_math=False)

@@ -9,7 +9,9 @@ import numpy as np
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
-from ockham_lib.model.fit import Fit, require_alike
+from ockham_lib.model.averaging import require_alike
+from ockham_lib.model.fit import Fit
+from ockham_lib.model.names import require_same_row_order
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,6 +67,13 @@ def prediction(
     """Average over models, each given as its fit, a source of draws, and its probability."""
     least, rng = draws_needed(level), independent_generator()
     require_alike([(fit, typical(1, 0)) for fit, typical, _ in models])
+    if sigma is not None and not all(fit.noise.from_sigma for fit, *_ in models):
+        raise ValueError(
+            "sigma would replace the noise that a model was given by noise= with a plain Gaussian. "
+            "Leave it out; if that noise differs from point to point, simulate new measurements "
+            "from the result's draws."
+        )
+    require_same_row_order(inputs.row_labels(x), "x", sigma=sigma)
     curves, measurements, mean = [], [], 0.0
     for fit, typical, probability in models:
         places, n = fit.at(x, typical(1, 0)[0])

@@ -16,6 +16,7 @@ from ockham_lib.diagnostics import Findings
 from ockham_lib.formatting import ABOUT, Rows, Tabular, fixed, to_precision
 from ockham_lib.inputs import Array
 from ockham_lib.model.fit import Fit
+from ockham_lib.model.names import by_name
 from ockham_lib.model.recorded_call import RecordedCall
 from ockham_lib.posterior import STORED_DRAWS, gaussian_draws
 
@@ -49,7 +50,7 @@ class Evidence(Tabular):
     posterior_mean, posterior_covariance
         The moments of the posterior (24-1). They mean nothing if its tails are too heavy to have
         any, as when the data leave a Cauchy prior's tail in place. An angle whose posterior runs
-        across the ends of its prior is treated as one peak, here and in `summary`.
+        across the ends of its prior is treated as one peak, here, in `summary` and in `draws`.
     method
         How it was found: "exact", "Laplace", "sampling" or "external".
     n_calls
@@ -107,7 +108,8 @@ class Evidence(Tabular):
     def draws(self, n: int = STORED_DRAWS, seed: Any = None) -> pd.DataFrame:
         """Return `sample` as a DataFrame, with a column for each parameter that is not fixed."""
         free = self.posterior_covariance.diagonal() > 0
-        return posterior.frame(self.sample(n, seed), columns=self.names).loc[:, free]
+        theta = posterior.nearest(self.sample(n, seed), self.posterior_mean, self._periods)
+        return posterior.frame(theta, columns=self.names).loc[:, free]
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return each parameter's posterior `mean` and `sd`, and a central interval.
@@ -127,8 +129,9 @@ class Evidence(Tabular):
         """Return the curve at `x`, averaged over the posterior, for up to 20,000 points.
 
         The columns are its `mean`; `low` and `high`, which hold the curve with probability `level`;
-        and `new_low` and `new_high`, which hold a new measurement. Where the
-        noise was stated point by point, those two need the new measurements' `sigma`.
+        and `new_low` and `new_high`, which hold a new measurement. Where `sigma` was
+        stated point by point, those two need the new measurements' `sigma`. Where `noise` was, they
+        are left out.
 
         For a linear model whose design was not a function, `x` is rows of the design. If `x` is a
         DataFrame, the result has its index.
@@ -145,18 +148,24 @@ class Evidence(Tabular):
         Name what changes, as keywords or in a dict: ``with_prior(rate=stats.expon(0, 5))``. For a
         linear model the names are `prior_sd`, `prior_mean`, `prior_cov` and `sigma`.
 
-        `widen` stretches every other prior by that factor, but not the noise's or a Dirichlet. A
-        log-uniform prior gains decades, and one that lay to one side of zero stays there.
+        `widen` stretches every other prior by that factor, but not the noise's, an angle's or a
+        Dirichlet. A log-uniform prior gains decades, and one to one side of zero stays there.
         """
+        prior, widen = by_name(prior), inputs.positive(widen, "widen")
         if self._refit is None:
+            if self.method == "exact" and not (
+                prior or changes
+            ):  # No parameter, so nothing widens.
+                return self
             raise ValueError("This result has no prior to change.")
         if changes and not isinstance(prior, Mapping | None):
             raise TypeError("Give the new prior as a list or by name, but not both.")
         self._require_unchanged()
         new = {**(prior or {}), **changes} if isinstance(prior, Mapping | None) else prior
-        taken = () if self._fit is None else [self.names[j] for j in self._fit.curves.columns]
-        keep = tuple(name for name in self.names if self._fit and name not in taken)
-        result = self._refit(new, inputs.positive(widen, "widen"), keep)
+        taken = self._fit.curves.columns if self._fit else range(len(self.names))
+        angles = np.flatnonzero(self._periods)
+        keep = tuple(name for j, name in enumerate(self.names) if j in angles or j not in taken)
+        result = self._refit(new, widen, keep)
         return replace(
             result,
             _fit=result._fit or self._fit,

@@ -166,16 +166,92 @@ def test_unlike_curves_are_not_averaged():
     assert found.item() == pytest.approx(counts.mean(), abs=0.1)
 
 
+def test_curves_of_different_x_are_not_averaged():
+    def straight(x, y=Y):
+        return ok.linear_evidence(lambda x: np.c_[x**0, x], y, x=x, sigma=3, prior_sd=5)
+
+    with pytest.raises(ValueError, match="different x"):
+        ok.compare({"x": straight(X), "log x": straight(np.log1p(X))}).predict([3])
+    both = ok.compare({"x": straight(X), "shuffled": straight(X[SHUFFLE], Y[SHUFFLE])})
+    assert both.predict([3])["mean"].item() == pytest.approx(straight(X).posterior_mean @ [1, 3])
+
+
+@pytest.mark.parametrize(
+    ("family", "link", "usual"),
+    [(stats.poisson, np.exp, 0.6), (stats.bernoulli, special.expit, 0.6)],
+)
+def test_a_link_is_seen_however_small_the_counts(family, link, usual):
+    def level(noise, prior):
+        y = family.rvs(usual, size=20, random_state=0)
+        return fitted(lambda x, a: a, y=y, prior=[prior], sigma=None, noise=noise)
+
+    plain, linked = level(family, stats.uniform()), level(lambda m: family(link(m)), stats.norm())
+    for models in ({"a": plain, "b": linked}, {"b": linked, "a": plain}):
+        with pytest.raises(ValueError, match="a rate and a log rate"):
+            ok.compare(models).predict([1])
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        lambda mean: stats.cauchy(mean, 0.2),
+        lambda mean: stats.lognorm(0.2, scale=mean),
+        lambda mean: stats.gamma(25, scale=mean / 25),
+    ],
+)
+def test_noises_that_share_a_mean_or_a_median_are_averaged(noise):
+    options = {"y": 2 + ERRORS, "prior": [stats.uniform(1, 2)]}
+    models = {
+        "Gaussian": fitted(lambda x, a: a, **options),
+        "other": fitted(lambda x, a: a, sigma=None, noise=noise, **options),
+    }
+    both = ok.compare(models)
+    expected = sum(both.probabilities[name] * models[name].posterior_mean[0] for name in models)
+    assert both.predict([1])["mean"].item() == pytest.approx(expected, abs=0.005)
+
+
+@pytest.mark.parametrize("noise", [lambda m: stats.norm(m, LEVELS + 1), ok.CorrelatedNoise(1, 2)])
+def test_a_new_sigma_does_not_replace_another_kind_of_noise(noise):
+    with pytest.raises(ValueError, match="sigma would replace the noise"):
+        fitted(sigma=None, noise=noise).predict([5], sigma=0.1)
+
+
+def test_a_curve_joined_from_pieces_is_refused_where_x_is_out_of_order():
+    result = fitted(lambda x, a, b: np.concatenate([a + 0 * x[x < 5], b + 0 * x[x >= 5]]))
+    expected = [Y[:10].mean(), Y[10:].mean()]
+    assert result.predict([2, 8])["mean"].tolist() == pytest.approx(expected, abs=0.02)
+    with pytest.raises(ValueError, match="depends on the other x"):
+        result.predict([8, 2])
+
+
+def test_a_solver_whose_small_errors_depend_on_x_can_predict():
+    def decay(t, rate):
+        return 5 * np.exp(-rate * t) * (1 + 1e-4 * np.sin(t.max()))
+
+    result = fitted(decay, y=5 * np.exp(-0.3 * X), prior=[stats.uniform()])
+    assert result.predict([2])["mean"].item() == pytest.approx(5 * np.exp(-0.6), abs=0.02)
+
+
+def test_a_model_with_nothing_to_widen_keeps_its_evidence():
+    empty = ok.linear_evidence(np.empty((20, 0)), Y, sigma=3, prior_sd=1)
+    found = empty.with_prior(widen=3, sigma=2).log_evidence
+    assert found == pytest.approx(stats.norm.logpdf(Y, 0, 2).sum())
+    assert ok.simple_hypothesis(-3).with_prior(widen=3).log_evidence == -3
+
+
 def test_a_phase_near_zero_is_one_peak():
     prior = {"size": 1, "phase": stats.uniform(0, 2 * np.pi)}
     y = np.sin(X) + ERRORS
-    row = fitted(lambda x, size, phase: size * np.sin(x + phase), y=y, prior=prior).summary()
+    result = fitted(lambda x, size, phase: size * np.sin(x + phase), y=y, prior=prior)
+    row = result.summary()
     phases = np.linspace(-1, 1, 2001)
     weights = special.softmax(stats.norm.logpdf(y, np.sin(X + phases[:, None]), 0.3).sum(axis=1))
     mean = weights @ phases
     sd = np.sqrt(weights @ (phases - mean) ** 2)
     found = row.loc["phase"] - np.array([1, 0, 1, 1]) * 2 * np.pi * (row["mean"]["phase"] > np.pi)
     assert found.tolist() == pytest.approx([mean, sd, mean - 2 * sd, mean + 2 * sd], abs=0.015)
+    assert result.draws().phase.std() == pytest.approx(sd, rel=0.1)
+    assert result.with_prior(widen=1.5).describe_prior() == result.describe_prior()
 
 
 def test_a_family_that_would_take_the_curve_as_its_location_is_refused():

@@ -31,16 +31,21 @@ class Design:
         x = np.atleast_1d(x) if np.isscalar(x) else x
         if self.basis is not None:
             x, design = predictors.tried(self.basis, x)
+            self._checked(design, "The design for this x", "Give x as it was given to the fit.")
             return x, len(design)
         if hasattr(x, "columns") and set(self.names) <= set(map(str, x.columns)):
             x = x.rename(columns=str)[list(self.names)]
-        panels, names = design_panels(x, len(x))
-        if len(names) != len(self.names) or (hasattr(x, "columns") and self._misnamed(names)):
+        cure = "Give rows of the design, or give linear_evidence its design as a function of x."
+        return self._checked(x, "x", cure), len(x)
+
+    def _checked(self, design: Any, label: str, cure: str) -> list[Array]:
+        panels, names = design_panels(design, len(design))
+        if len(names) != len(self.names) or (hasattr(design, "columns") and self._misnamed(names)):
             raise ValueError(
-                f"x has the columns {list(names)}, but the design had {list(self.names)}. Give "
-                "rows of the design, or give linear_evidence its design as a function of x."
+                f"{label} has the columns {list(names)}, but the design had {list(self.names)}. "
+                + cure
             )
-        return panels, len(x)
+        return panels
 
     def _misnamed(self, names: tuple[str, ...]) -> bool:
         return names != self.names and not self.names[0].startswith("theta[")

@@ -173,6 +173,8 @@ def _with_prior(
         noise = read_sigma(changes["sigma"], len(fit.y), names)
         fit = replace(fit, noise=noise, noise_columns=[len(names)] * len(noise.names))
     stated |= changes
+    if not names:  # With no coefficients, any width serves.
+        stated |= {"prior_sd": 1, "prior_mean": 0, "prior_cov": None}
     sigma = stated.pop("sigma")
     return _evidence(
         fit, panels, names, _prior(names, sigma if fit.noise.names else None, **stated)

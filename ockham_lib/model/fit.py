@@ -1,9 +1,7 @@
 """A curve, the data that it was fitted to, and their noise: what a result remembers."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,7 +11,11 @@ from ockham_lib.model import predictors
 from ockham_lib.model.noise import Noise
 
 _VALUES_PER_BATCH = 2**16
-_SAME, _ROUNDING = 1e-6, 1e-12  # As shares of the curve's range, and of its size.
+_SAME, _ROUNDING, _UNSEEN = (
+    1e-6,
+    1e-12,
+    0.02,
+)  # Shares of the curve's range, its size and the noise.
 
 
 class Curves(Protocol):
@@ -58,31 +60,39 @@ class Fit:
 
     def at(self, x: Any, typical: Array) -> tuple[Any, int]:
         """Prepare a new x, unless the curve's value at one point depends on the others."""
-        if not (self.pointwise(typical) or self.is_at(x)):
-            raise ValueError(
-                "The curve's value at one x depends on the other x, so it cannot be carried to "
-                "new ones. Replace such terms as x.mean() by numbers, and take from x itself "
-                "whatever differs from point to point."
-            )
-        return self.curves.prepared(x, typical)
+        x = predictors.arranged(x, like=self.x)
+        if self.is_at(x):
+            return self.curves.prepared(x, typical)
+        if self.pointwise(self.x, len(self.y), typical):
+            places, n = self.curves.prepared(x, typical)
+            # A curve joined from pieces is right only while x is in order.
+            if getattr(places, "shape", ()) != (n,) or self.pointwise(places, n, typical):
+                return places, n
+        raise ValueError(
+            "The curve's value at one x depends on the other x, so it cannot be carried to "
+            "new ones. Replace such terms as x.mean() by numbers, and take from x itself "
+            "whatever differs from point to point."
+        )
 
     def is_at(self, x: Any) -> bool:
         """Tell whether these are the points that were fitted."""
         new, own = (list(predictors.columns(each).values()) for each in (x, self.x))
         return len(new) == len(own) and all(map(np.array_equal, new, own))
 
-    def pointwise(self, typical: Array) -> bool:
+    def pointwise(self, x: Any, n: int, typical: Array) -> bool:
         """Tell whether a few points, each alone, get the values that they have among the rest."""
-        n = len(self.y)
-        if predictors.chosen(self.x, np.arange(1), n) is None:  # A design's own rows, or a grid.
+        if predictors.chosen(x, np.arange(1), n) is None:  # A design's own rows, or a grid.
             return True
+        theta = typical[None]
         with np.errstate(all="ignore"), suppress(LookupError, ValueError):
-            means = self.means(typical[None])[0]
+            means, fitted = self.curves(x, n, theta)[0], self.means(theta)
             rows = np.array([0, n // 2, n - 1, means.argmin(), means.argmax()])
-            points = (predictors.chosen(self.x, row, n) for row in rows[:, None])
-            alone = np.ravel([self.curves(point, 1, typical[None]) for point in points])
-            room = _SAME * np.ptp(means) + _ROUNDING * np.abs(means).max()
-            return bool(np.abs(alone - means[rows]).max() <= room)
+            points = (predictors.chosen(x, row, n) for row in rows[:, None])
+            alone = np.ravel([self.curves(point, 1, theta) for point in points])
+            # A solver's steps, and so its small errors, depend on the other x.
+            noise = np.min(self.noise.spread(fitted, theta[:, self.noise_columns]))
+            room = np.fmax(_SAME * np.ptp(fitted), np.minimum(noise, np.ptp(fitted)) * _UNSEEN)
+            return np.allclose(alone, means[rows], _ROUNDING, room, equal_nan=True)
         return False
 
     def simulate(self, x: Any, means: Array, theta: Array, rng: np.random.Generator) -> Array:
@@ -92,56 +102,3 @@ class Fit:
             return self.y[rows] - self.curves(self.x[rows], len(rows), theta)
 
         return self.noise.simulate(x, means, theta[:, self.noise_columns], residuals, rng)
-
-    @cached_property
-    def along_one_line(self) -> bool:
-        """Tell whether x is one quantity, so that it makes sense to join the points up."""
-        order = np.argsort(self.places, kind="stable")
-        tied = np.diff(self.places[order]) == 0
-        # A design's other columns may be powers of the first. A table's are other quantities.
-        named = [name for name, row in self._columns() if (row != row[0]).any()]
-        if hasattr(self.x, "items") and len(named) > 1:
-            return False
-        return not any(
-            (row[order][1:] != row[order][:-1])[tied].any() for _, row in self._columns()
-        )
-
-    @cached_property
-    def places(self) -> Array:
-        """Where each point lies: x, the first of its numeric columns that varies, or the row."""
-        numeric = (values for _, values in self._columns() if values.dtype.kind in "biuf")
-        first = next((row for row in numeric if (row != row[0]).any()), np.arange(len(self.y)))
-        return first.astype(float, copy=False)
-
-    def _columns(self) -> Iterator[tuple[Any, Any]]:
-        n = len(self.y)
-        for name, piece in predictors.columns(self.x).items():
-            values = np.asarray(piece)
-            if n in values.shape[:1] + values.shape[-1:]:
-                rows = values.reshape(n, -1).T if len(values) == n else values.reshape(-1, n)
-                yield from ((name, row) for row in rows)
-
-
-def require_alike(models: Sequence[tuple[Fit, Array]]) -> None:
-    """Refuse to average curves that mean different things. Each fit has a row of parameters."""
-    (first, theta), *others = models
-    for fit, its_theta in others:
-        raw = isinstance(first.x, list) or isinstance(fit.x, list)  # A design's own columns.
-        if raw and not first.is_at(fit.x):
-            raise ValueError(
-                "These models have different designs, so one x cannot stand for them all. Give "
-                "linear_evidence each design as a function of x."
-            )
-        with np.errstate(all="ignore"):
-            means = first.means(theta)
-            noises = [
-                (first.noise, theta[:, first.noise_columns]),
-                (fit.noise, its_theta[:, fit.noise_columns]),
-            ]
-            one, other = (noise.centre(means, its) for noise, its in noises)
-            spread = np.fmax(*(noise.spread(means, its) for noise, its in noises))
-        if np.median(np.abs(one - other) > spread):
-            raise ValueError(
-                "The models' noise reads their curves in different ways, as a rate and a log rate, "
-                "so the curves cannot be averaged. Have every f return the same quantity."
-            )

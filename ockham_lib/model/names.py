@@ -29,8 +29,14 @@ def in_order(values: Any, names: Sequence[str], argument: str, owner: str) -> An
     return list(labelled.values())
 
 
-def require_same_row_order(labels: Any, **others: Any) -> None:
-    """Refuse pandas columns whose index shows that they have slipped against y's `labels`.
+def by_name(prior: Any) -> Any:
+    """Return a pandas Series that has labels as a dict, and anything else as it is."""
+    labelled = hasattr(prior, "iloc") and list(prior.keys()) != list(range(len(prior)))
+    return dict(prior.items()) if labelled else prior
+
+
+def require_same_row_order(labels: Any, owner: str = "y", /, **others: Any) -> None:
+    """Refuse pandas columns whose index shows that they have slipped against the owner's `labels`.
 
     An index that agrees nowhere and has rows of its own, as a lagged series has, is matched by
     position.
@@ -38,12 +44,14 @@ def require_same_row_order(labels: Any, **others: Any) -> None:
     for argument, other in others.items():
         for part in [other] if hasattr(other, "iloc") else predictors.columns(other).values():
             index = inputs.row_labels(part)
-            if labels is None or index is None or len(index) != len(labels) or index.equals(labels):
+            if labels is None or index is None or index.equals(labels):
+                continue
+            if (len(index), index.nlevels) != (len(labels), labels.nlevels):
                 continue
             shared, agreeing = index.isin(labels), np.asarray(index) == np.asarray(labels)
             if shared.all() or (agreeing.any() and (shared & ~agreeing).any()):
                 raise ValueError(
-                    f"{argument} has rows of y's index in a different order, and rows are matched "
-                    f"by position. Drop rows from the whole table at once, or use .loc[y.index]; "
-                    "or .to_numpy() if the order is right."
+                    f"{argument} has rows of {owner}'s index in a different order, and rows are "
+                    "matched by position. If only the labels differ, pass it as .to_numpy(). "
+                    "Otherwise take both from one table, and sort or drop rows in the whole of it."
                 )

@@ -45,6 +45,7 @@ class Noise:
     names: tuple[str, ...] = ()
     priors: Mapping[str, Any] = {}  # Of those that came with the noise, and not in the prior.
     discrete = False
+    from_sigma = True  # If so, a new measurement's own sigma is all that there is to say about it.
 
     def __init__(self, levels: Array) -> None:
         self.levels = levels
@@ -53,6 +54,10 @@ class Noise:
     def centre(self, means: Array, extra: Array) -> Array:
         """Return what measurements scatter about, which for a binomial is not the curve itself."""
         return means
+
+    def middles(self, means: Array, extra: Array) -> tuple[Array, Array]:
+        """Return each measurement's mean and median."""
+        return means, means
 
     def spread(self, means: Array, extra: Array) -> Array:
         """Return each measurement's standard deviation."""
@@ -109,6 +114,8 @@ class KnownCovariance(Noise):
 class Remembered(UnknownLevel):
     """CorrelatedNoise at given x. Each point depends on the others only through the one before."""
 
+    from_sigma = False
+
     def __init__(self, x: Any, n: int, priors: dict[str, Any]) -> None:
         if np.shape(x) != (n,):
             raise ValueError(f"CorrelatedNoise needs one x for each y, but x has {np.shape(x)}.")
@@ -155,6 +162,8 @@ class Remembered(UnknownLevel):
 
 class AnyDistribution(Noise):
     """The reader's g(mean, ...), which returns a scipy distribution of y."""
+
+    from_sigma = False
 
     def __init__(
         self, g: Callable[..., Any], names: tuple[str, ...], y: Array, labels: Any, trial: Array
@@ -204,6 +213,11 @@ class AnyDistribution(Noise):
     def centre(self, means: Array, extra: Array) -> Array:
         given = self._given(means, extra)
         return given.mean() if self.discrete else given.median()
+
+    def middles(self, means: Array, extra: Array) -> tuple[Array, Array]:
+        given = self._given(means, extra)
+        # The median of counts is too coarse to tell anything.
+        return given.mean(), given.mean() if self.discrete else given.median()
 
     def spread(self, means: Array, extra: Array) -> Array:
         given = self._given(means, extra)

@@ -40,6 +40,21 @@ def copied(x: Any, indices: bool = False) -> Any:
     return table
 
 
+def arranged(x: Any, like: Any) -> Any:
+    """Give a new table the columns of an old one in their order, since a curve may count them."""
+    if not (_is_table(x) and _is_table(like)):
+        return x
+    names = [name for name in columns(like) if name in columns(x)]
+    if isinstance(x, Mapping):
+        return {name: x[name] for name in names}
+    return x[names] if names else x
+
+
+def count(x: Any) -> int:
+    """Return the number of points in x, going by its layout alone."""
+    return max((len(np.atleast_1d(part)) for part in columns(x).values()), default=len(x))
+
+
 def columns(x: Any) -> dict[Any, Any]:
     """Return the parts of a table, a dict or a tuple by name or place; or else x alone."""
     if _is_table(x):

@@ -13,11 +13,12 @@ from ockham_lib import inputs
 from ockham_lib.model.arguments import ByName
 from ockham_lib.model.curve import Function, match_arguments
 from ockham_lib.model.fit import Fit
-from ockham_lib.model.names import require_same_row_order
+from ockham_lib.model.names import by_name, require_same_row_order
 from ockham_lib.model.prior import Prior
 from ockham_lib.model.stated_noise import StatedNoise
 from ockham_lib.model.stated_prior import PriorLike, flattened, named_parts
 from ockham_lib.nonlinear.evidence import MAX_PARAMETERS, evidence
+from ockham_lib.nonlinear.search import hints
 from ockham_lib.result import Evidence
 
 _OPTIONS = sorted(
@@ -82,6 +83,7 @@ def curve_evidence(
     """
     if unknown := sorted(options.keys() - _OPTIONS):
         raise TypeError(f"curve_evidence has no option {unknown[0]!r}; choose from {_OPTIONS}.")
+    prior = by_name(prior)
     stated = StatedNoise.of(sigma, noise, f, prior)
     values, labels = inputs.response(y).astype(float), inputs.row_labels(y)
     require_same_row_order(labels, x=x, sigma=sigma)
@@ -98,14 +100,9 @@ def curve_evidence(
     stated.verify(fit, parts)
     if callable(options.get("allowed")):
         options["allowed"] = ByName.of(options["allowed"], names, "allowed")
-    if options.get("peaks") is not None and isinstance(prior, Mapping):
-        options["peaks"] = _reordered(options["peaks"], flattened(named_parts(prior)), names)
+    if options.get("peaks") is not None:
+        given = flattened(named_parts(prior)) if isinstance(prior, Mapping) else ()
+        order = list(dict.fromkeys(given + names))
+        options["peaks"] = hints.rows(options["peaks"], order)[:, [*map(order.index, names)]]
     result = evidence(fit, parts, vectorized=True, **options)
     return replace(result, _fit=fit, _data=inputs.fingerprint(values))
-
-
-def _reordered(peaks: ArrayLike, given: tuple[str, ...], names: tuple[str, ...]) -> Any:
-    """Put rows that follow the reader's prior into the order of f's arguments."""
-    rows, order = inputs.numbers(peaks, "peaks"), list(dict.fromkeys(given + names))
-    fits = rows.shape[-1:] == (len(names),)  # If not, evidence says what is wrong.
-    return rows[..., [order.index(name) for name in names]] if fits else rows

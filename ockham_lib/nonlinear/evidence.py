@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from ockham_lib import inputs
 from ockham_lib.errors import ConvergenceError
+from ockham_lib.inputs import Array
 from ockham_lib.model.arguments import Allowed, ByName, of_free, taking_vectors
 from ockham_lib.model.calls import Caller, LogLikelihood, Workers
 from ockham_lib.model.likelihood import Model
@@ -21,6 +22,7 @@ from ockham_lib.model.recorded_call import RecordedCall
 from ockham_lib.model.stated_prior import PriorLike, StatedPrior
 from ockham_lib.nonlinear.accuracy import AIM
 from ockham_lib.nonlinear.sampling import sampled_evidence
+from ockham_lib.nonlinear.search import hints
 from ockham_lib.result import Evidence
 
 MAX_PARAMETERS = 30
@@ -75,7 +77,8 @@ def evidence(
         Multiplies the number of points and climbs in the search for peaks, and by its square root
         the number of walkers.
     peaks
-        Points at or near peaks that you know of, shape (k, m), in the order of `prior`.
+        Points at or near peaks that you know of, shape (k, m), in the order of `prior`; or a table
+        or a dict of them by name.
     workers
         For a slow likelihood: a number of processes (-1 for one on each core), or a function like
         `map`, such as that of a process pool or a Dask executor.
@@ -106,6 +109,11 @@ def evidence(
     settings = {"tolerance": AIM if tolerance is None else tolerance, "search": search}
     for name, value in (settings | {"max_calls": max_calls}).items():
         inputs.positive(value, name)
+    peaks = hints.rows(peaks, stated.names)
+    if not hints.supported(peaks, joint).all():
+        raise ValueError(
+            "peaks has a point outside the prior's support; drop it or widen the prior."
+        )
     function, rng = taking_vectors(log_likelihood, joint, vectorized), inputs.generator(seed)
     model = Model(Caller(of_free(function, stated), vectorized, max_calls, workers), joint)
     run = partial(sampled_evidence, rng=rng, search=search, peaks=peaks)
@@ -119,9 +127,15 @@ def evidence(
         verdicts = RecordedCall.of(condition, stated.draw(_RECORDED_DRAWS, inputs.generator(0)))
         result = replace(result, _recorded=(*result._recorded, verdicts))
     options = {"vectorized": vectorized, "allowed": allowed, "seed": seed, "tolerance": tolerance}
-    options |= {"max_calls": max_calls, "search": search, "peaks": peaks, "workers": workers}
-    again = partial(evidence, log_likelihood, **options)
+    options |= {"max_calls": max_calls, "search": search, "workers": workers}
+    again = partial(_again, partial(evidence, log_likelihood, **options), peaks)
     return replace(result, _prior=joint.stated, _refit=partial(stated.refit, again))
+
+
+def _again(method: Callable[..., Evidence], peaks: Array, prior: PriorLike) -> Evidence:
+    """Run under another prior, with those of the peaks that it allows."""
+    kept = peaks[hints.supported(peaks, Prior(prior, max_parameters=MAX_PARAMETERS))]
+    return method(prior, peaks=kept if len(kept) else None)
 
 
 def _renormalised(run: Callable[[Model], Evidence], model: Model) -> Evidence:

@@ -5,18 +5,14 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ockham_lib import inputs
 from ockham_lib.errors import ConvergenceError, NoPeakError
 from ockham_lib.inputs import Array
 from ockham_lib.model.distributions import LOG_ROOT_2PI
 from ockham_lib.model.folding import Angles
 from ockham_lib.model.likelihood import GRAINY, Model
-from ockham_lib.model.prior import Prior
 from ockham_lib.model.stated_prior import StatedPrior
 from ockham_lib.nonlinear.accuracy import thrift
 from ockham_lib.nonlinear.draws import StoredDraws
@@ -37,13 +33,13 @@ _ONE_PEAK = 0.5  # The length of an angle's mean unit vector, above which it poi
 
 
 def sampled_evidence(
-    model: Model, *, rng: np.random.Generator, tolerance: float | None, search: float, peaks: Any
+    model: Model, *, rng: np.random.Generator, tolerance: float | None, search: float, peaks: Array
 ) -> Evidence:
     """Return the evidence under the prior as it stands, with no renormalising."""
     prior, stated, share = model.prior, model.prior.stated, thrift(tolerance)
     if not prior.m:
         return _all_fixed(model)
-    hints = _hints(peaks, prior)
+    hints = prior.to_u(stated.to_free(peaks))
     with model.running():
         for _ in range(_RESTARTS):
             survey = _survey(model, rng, search, share, hints)
@@ -99,20 +95,6 @@ def _all_fixed(model: Model) -> Evidence:
         _sample=partial(gaussian_draws, theta, zero),
         _recorded=recorded,
     )
-
-
-def _hints(peaks: ArrayLike | None, prior: Prior) -> Array:
-    if peaks is None:
-        return np.empty((0, prior.m))
-    theta, m = inputs.numbers(peaks, "peaks").astype(float), len(prior.stated.names)
-    if m > 1 and theta.shape[-1:] != (m,):
-        raise ValueError(f"peaks has shape {theta.shape}; give rows of {m} parameters.")
-    theta = prior.stated.to_free(theta.reshape(-1, m))
-    if ((theta < prior.low) | (theta > prior.high)).any():
-        raise ValueError(
-            "peaks has a point outside the prior's support; drop it or widen the prior."
-        )
-    return prior.to_u(theta)
 
 
 def _survey(

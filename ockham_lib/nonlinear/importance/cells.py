@@ -4,6 +4,7 @@ Clustering by distance fails here: most directions hold only noise, which hides 
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class _Cell:
     """Some of the points, which of them lie below their best cut, and what that cut would gain."""
 
     rows: Indices
-    below: Array
+    below: Any
     gain: float
 
 

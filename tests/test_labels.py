@@ -1,0 +1,94 @@
+"""Tables and labelled input: what has a name is matched by it, and only what is used counts."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from scipy import stats
+
+import ockham_lib as ok
+from tests.test_quiet_mistakes import ERRORS, PRIOR, SHUFFLE, X, Y, exact, fitted
+
+TABLE = pd.DataFrame({"t": X, "p": np.cos(X)})
+
+
+def posterior_mean(design, y, width):
+    return np.linalg.solve(
+        design.T @ design + np.eye(design.shape[1]) * (0.3 / width) ** 2, y @ design
+    )
+
+
+@pytest.mark.parametrize("design", [lambda d: d.assign(c=1.0), lambda d: np.c_[d, d.t**0]])
+def test_a_new_table_is_matched_by_name(design):
+    y = Y + 3 * TABLE.p
+    result = ok.linear_evidence(design, y, x=TABLE, sigma=0.3, prior_sd=5)
+    expected = posterior_mean(np.c_[TABLE, X**0], y.to_numpy(), 5) @ [8, 0.5, 1]
+    new = pd.DataFrame({"id": [77], "p": [0.5], "t": [8]})
+    assert result.predict(new)["mean"].item() == pytest.approx(expected)
+    with pytest.raises(ValueError, match="but the design had"):
+        result.with_prior(sigma=stats.expon()).predict(new[["t"]])
+
+
+def test_a_series_of_priors_is_matched_by_name():
+    result = fitted(prior=pd.Series({"b": PRIOR["b"], "a": PRIOR["a"]}))
+    assert result.log_evidence == pytest.approx(exact(np.c_[X**0, X], [3, 2], Y), abs=0.01)
+    changed = result.with_prior(pd.Series({"b": stats.norm(0, 9)}))
+    assert changed.log_evidence == pytest.approx(exact(np.c_[X**0, X], [3, 9], Y), abs=0.01)
+
+
+def spike(x, centre, height):
+    return height * np.exp(-((x - centre) ** 2) / 2e-8)
+
+
+@pytest.mark.parametrize(
+    "peaks", [pd.DataFrame({"height": [7], "centre": [3.3]}), {"height": 7, "centre": 3.3}]
+)
+def test_peaks_are_matched_by_name_and_dropped_by_a_prior_that_excludes_them(peaks):
+    x, prior = np.linspace(3.2998, 3.3002, 9), [stats.uniform(0, 100), stats.uniform(0, 10)]
+    y = spike(x, 3.3, 7)
+    result = fitted(spike, x, y, prior, peaks=peaks)
+    assert result.estimate == pytest.approx([3.3, 7])
+    elsewhere = result.with_prior(centre=stats.uniform(50, 10))
+    assert elsewhere.log_evidence == pytest.approx(stats.norm.logpdf(y, 0, 0.3).sum(), abs=0.01)
+
+
+def test_errors_that_have_slipped_against_a_new_x_are_refused():
+    new = pd.DataFrame({"t": [9, 2], "error": [0.1, 5]})
+    with pytest.raises(ValueError, match="sigma has rows of x's index in a different order"):
+        fitted().predict(new.t.sort_values(), sigma=new.error)
+
+
+def test_an_index_of_several_levels_is_matched_by_position():
+    design = pd.DataFrame({"t": X}, index=pd.MultiIndex.from_product([range(4), range(5)]))
+    result = ok.linear_evidence(design, pd.Series(Y), sigma=0.3, prior_sd=2)
+    assert result.log_evidence == pytest.approx(exact(X, 2, Y))
+
+
+def line_in_time(d):
+    days = (d["when"] - pd.Timestamp("2020-01-01", tz="UTC")) / pd.Timedelta(days=1)
+    return np.c_[days**0, days]
+
+
+def dated(y):
+    notes = pd.array(["a", pd.NA] * 10, dtype="string")
+    when = pd.Timestamp("2020-01-01", tz="UTC") + pd.to_timedelta(X, "D")
+    table = pd.DataFrame({"y": y, "id": SHUFFLE, "note": notes, "when": when}).iloc[SHUFFLE]
+    return ok.linear_evidence(line_in_time, table.y, x=table, sigma=0.3, prior_sd=5)
+
+
+def test_patterns_are_sought_along_the_column_that_the_curve_reads():
+    assert dated(1 + 0.02 * X + 0.3 * stats.zscore(ERRORS)).check().problems == []
+    assert "neighbouring points stray together" in str(dated(Y + 0.1 * (X - 5) ** 2).check())
+
+
+def test_plots_run_along_the_column_that_the_curve_reads():
+    ax = ok.plots.fit(dated(Y), ax=Figure().subplots())
+    assert ax.get_xlabel() == "when, in days from the first"
+    assert ax.lines[0].get_linestyle() == "-" and ax.lines[0].get_xdata() == pytest.approx(X)
+
+
+@pytest.mark.parametrize("layout", [lambda t: {"t": t, "p": t}, lambda t: (t, t)])
+def test_a_constant_is_predicted_at_every_point_of_several_predictors(layout):
+    found = fitted(lambda _, a: a, layout(X), prior=[PRIOR["a"]]).predict(layout(X[:3]))
+    expected = posterior_mean(X[:, None] ** 0, Y, 3).item()
+    assert found["mean"].tolist() == pytest.approx([expected] * 3, abs=0.01)
