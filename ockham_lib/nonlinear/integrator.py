@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 
 from ockham_lib.errors import ConvergenceError
+from ockham_lib.inputs import Array
 from ockham_lib.model.folding import Components, Folding
 from ockham_lib.model.likelihood import GRAINY, Model
 from ockham_lib.nonlinear.accuracy import AIM, require_resolution
@@ -28,6 +29,7 @@ from ockham_lib.nonlinear.search.symmetry import (
     tightest,
 )
 from ockham_lib.nonlinear.thorough.bridge import thorough_estimate
+from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
 from ockham_lib.nonlinear.thorough.moves import Walkers
 from ockham_lib.nonlinear.thorough.tempering import explore
 
@@ -55,9 +57,7 @@ def integrate(
         if estimate is None:
             # Even parts that share one peak are worth folding, since that shrinks the posterior.
             model.folding = Folding(find_components(model, trials, lambda _: True), survey.angles)
-            pool = population(model, survey, search, rng)
-            landmarks = model.prior.to_theta(peaks.points[:_LANDMARKS])
-            estimate = thorough_estimate(model, pool, landmarks, tolerance, rng)
+            estimate = _thorough(model, survey, tolerance, search, rng)
         estimate = _unfolded(model, estimate, peaks, rng)
         # A symmetry that held at the trial points must hold where the posterior turned out to be.
         draws = estimate.points[thin(estimate.weights, _DRAWS_TO_CONFIRM, rng)]
@@ -114,7 +114,23 @@ def _in_one_labelling(model: Model, peaks: Summits, rng: np.random.Generator) ->
     return distinct(replace(peaks, points=points, axes=axes))
 
 
-def population(model: Model, survey: Survey, search: float, rng: np.random.Generator) -> Walkers:
-    """Explore the posterior by tempering, from the survey's draws."""
+def _thorough(
+    model: Model, survey: Survey, tolerance: float | None, search: float, rng: np.random.Generator
+) -> Estimate:
+    landmarks, leads = model.prior.to_theta(survey.peaks.points[:_LANDMARKS]), survey.theta[:0]
+    while True:
+        pool = population(model, survey, search, leads, rng)
+        found = thorough_estimate(model, pool, landmarks, tolerance, rng)
+        # Walkers go on climbing during the estimate, and may only now stand on a harmonic.
+        walkers = Walkers.known(model, found.points, found.log_likelihoods)
+        leads = higher_harmonics(model, walkers, rng, rival=pool.log_likelihoods.max())
+        if not len(leads):
+            return found
+
+
+def population(
+    model: Model, survey: Survey, search: float, leads: Array, rng: np.random.Generator
+) -> Walkers:
+    """Explore the posterior by tempering, from the survey's draws and any leads."""
     size = 2 * math.ceil(_WALKERS * max(search, 1) ** 0.5 / 2)
-    return explore(model, size, survey.theta, survey.log_likelihoods, rng)
+    return explore(model, size, survey.theta, survey.log_likelihoods, leads, rng)

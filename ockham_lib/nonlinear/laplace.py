@@ -66,7 +66,7 @@ def laplace_evidence(
         survey = find_peaks(model, model.likelihood_height, rng, _EFFORT, no_hints)
         tallest = survey.peaks.points[np.argsort(-survey.peaks.heights)[:_CLIMBS]]
         if survey.rugged:
-            walkers = population(model, survey, 1, rng)
+            walkers = population(model, survey, 1, no_hints, rng)
             tallest = np.vstack([tallest, walkers.points[walkers.log_likelihoods.argmax()]])
         log_peak, estimate, root = smooth_peak(model, highest_summits(model, tallest))
         recorded = model.caller.record(estimate[None])

@@ -11,6 +11,7 @@ from ockham_lib.model.calls import Caller
 from ockham_lib.model.folding import Angles, Components, Folding
 from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
+from ockham_lib.nonlinear import integrator
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.search.symmetry import find_angles, find_components, tightest
 from ockham_lib.nonlinear.thorough.bridge import Half, bridge, pooled
@@ -215,6 +216,19 @@ def test_the_right_period_has_no_better_multiple():
     model, walkers = stuck_at((3.9, 0.4, 3))
     with model.running():
         assert not len(higher_harmonics(model, walkers, np.random.default_rng(0)))
+
+
+def test_a_harmonic_that_is_reached_only_during_the_estimate_is_not_returned(monkeypatch):
+    model, beside_half = stuck_at((1.9525, 0.79, 1.3))
+    explore, endings = integrator.population, [beside_half]
+
+    def population(*arguments):
+        return endings.pop() if endings else explore(*arguments)
+
+    monkeypatch.setattr(integrator, "population", population)
+    monkeypatch.setattr(integrator, "_quick", lambda *_: None)
+    result = ok.evidence(model.caller.batch.function, DIP_PRIOR, vectorized=True, tolerance=0.05)
+    assert not endings and result.posterior_mean[0] == pytest.approx(3.9, abs=0.01)
 
 
 def test_walkers_that_are_copies_of_one_spread_out_again():

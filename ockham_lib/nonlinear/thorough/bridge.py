@@ -23,6 +23,7 @@ _FIRST_SIZE, _GROWTH = 300, 1.28  # Of each population; and from one round to th
 _SWEEPS = 3  # In each round. The first only lets restarted walkers settle.
 _DRAWS_PER_WALKER = 24
 _HALO_SHARE = 0.3  # Walkers gather too closely, and only draws from far afield correct that.
+_STAYING = 0.07  # The share of walkers that never restart, lest a poor mixture lose their peak.
 _MOST_AT_ONE = 0.05  # The share of the walkers that may start a round from one draw.
 _MOST_REPEATS = 4  # Of one draw, among the guides that the next mixture is fitted to.
 _REMEMBERED = 0.7  # The share of guides that stay, so that a region once found is not forgotten.
@@ -113,6 +114,7 @@ def _walk(
     old = group[rng.choice(len(group), size)]
     logs = sample.weigh(old.points, old.log_likelihoods, old.log_priors) - sample.log_evidence
     leaving = rng.random(size) * np.exp(logs) < _MOST_AT_ONE * len(sample)
+    leaving &= rng.random(size) > _STAYING
     chosen = thin(np.minimum(weights, _MOST_AT_ONE), leaving.sum(), rng)
     states = [Walkers.joined([old[~leaving], _drawn(model, sample, chosen)])]
     for _ in range(_SWEEPS):

@@ -11,10 +11,13 @@ _HARMONICS = np.array([2, 1 / 2, 3, 1 / 3])
 _TRIALS, _FINEST = 2**13, 1000  # And the most parts of a range that so many can search.
 _LEADERS = 0.5  # The share of the walkers that the trials start from.
 _CLEARLY_HIGHER = 2.0  # In log L.
+_MOST_LEADS = 50
 
 
-def higher_harmonics(model: Model, walkers: Walkers, rng: np.random.Generator) -> Array:
-    """Return any points that fit clearly better than every walker, in the reader's parameters.
+def higher_harmonics(
+    model: Model, walkers: Walkers, rng: np.random.Generator, rival: float = -np.inf
+) -> Array:
+    """Return points, in the reader's parameters, clearly above every walker and the `rival` log L.
 
     Each trial scales one parameter, and redraws one other, since a new period needs a new phase.
     """
@@ -35,7 +38,7 @@ def higher_harmonics(model: Model, walkers: Walkers, rng: np.random.Generator) -
     trials[rows, scaled] = multiples
     inside = ((trials > prior.low) & (trials < prior.high)).all(axis=1)
     found = Walkers.at(model, model.coordinates(trials[inside]))
-    gains = found.log_likelihoods - heights.max()
+    gains = found.log_likelihoods - heights.max(initial=rival)
     # A higher likelihood is no use where the prior has nothing.
     gains += np.minimum(found.log_priors - np.median(walkers.log_priors), 0)
-    return model.parameters(found.points[gains > _CLEARLY_HIGHER])
+    return model.parameters(found.points[gains > _CLEARLY_HIGHER][:_MOST_LEADS])

@@ -16,24 +16,22 @@ from ockham_lib.nonlinear.thorough.moves import Walkers, guide, sweep
 _SURVIVING = 0.4  # The share of the population that is still effective after each stage.
 _LEAST_SWEEPS, _MOST_SWEEPS = 2, 4  # In each stage.
 _ENOUGH_MOVES = 2.2  # Along the mixture, for the average walker, to end a stage early.
-_MOST_LEADS = 50
 _WIDER, _WIDER_SHARE = 1.6, 0.4  # A wider copy of the guide keeps the walkers spread out.
 
 
 def explore(
-    model: Model, size: int, draws: Array, heights: Array, rng: np.random.Generator
+    model: Model, size: int, draws: Array, heights: Array, leads: Array, rng: np.random.Generator
 ) -> Walkers:
     """Return several states of each of `size` walkers in the posterior.
 
-    They start from draws of the prior with these log L, and start again, with a lead, whenever a
-    harmonic of where they end is better.
+    They start from draws of the prior with these log L, and from any `leads`. They start again,
+    with new leads, whenever a harmonic of where they end is better.
     """
-    leads = draws[:0]
     while True:
         pool = _tempered(
             model, size, Walkers.known(model, model.coordinates(draws), heights), leads, rng
         )
-        leads = higher_harmonics(model, pool, rng)[:_MOST_LEADS]
+        leads = higher_harmonics(model, pool, rng)
         if not len(leads):
             return pool
 
