@@ -219,8 +219,10 @@ def test_the_right_period_has_no_better_multiple():
 
 
 def test_a_harmonic_that_is_reached_only_during_the_estimate_is_not_returned(monkeypatch):
-    model, beside_half = stuck_at((1.9525, 0.79, 1.3))
-    explore, endings = integrator.population, [beside_half]
+    model, rng = stuck_at((3.9, 0.4, 3))[0], np.random.default_rng(0)
+    about_half = rng.normal([1.95, 0.8, 1.5], [3e-4, 1e-3, 0.2], (1000, 3))
+    with model.running():
+        explore, endings = integrator.population, [Walkers.at(model, model.coordinates(about_half))]
 
     def population(*arguments):
         return endings.pop() if endings else explore(*arguments)
