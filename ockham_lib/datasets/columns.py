@@ -43,7 +43,8 @@ class Spelling:
         if hasattr(self.na_values, "keys"):
             raise TypeError("na_values must be a list, which holds for every column.")
         codes = [str(each).lower() for each in np.ravel(np.array(self.na_values, dtype=object))]
-        found = column.str.lower().isin(_MISSING + codes).to_numpy(bool)
+        words = {*_MISSING, *codes}
+        found = np.array([cell.lower() in words for cell in column.to_numpy()], dtype=bool)
         if numeric := [float(each) for each in codes if re.fullmatch(_NUMBER, each)]:
             return found | np.isin(self._parsed(column), numeric)
         return found
@@ -98,15 +99,14 @@ class Spelling:
 
     def _parsed(self, column: pd.Series) -> Array:
         """Return the numbers, with NaN for any cell that is not one."""
-        text = column.str.replace("−", "-")
-        if self.thousands:
-            grouped = text.str.match(
-                rf"[-+]?[1-9]\d{{0,2}}(?:{re.escape(self.thousands)}\d{{3}})+(?!\d)"
-            )
-            text = text.mask(grouped, text.str.replace(self.thousands, ""))
+        # Python's own string methods are several times as quick as those of pandas.
+        cells = [cell.replace("−", "-") for cell in column.to_numpy()]
+        if mark := self.thousands:
+            grouped = re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:{re.escape(mark)}\d{{3}})+(?!\d)")
+            cells = [cell.replace(mark, "") if grouped.match(cell) else cell for cell in cells]
         if self.decimal != ".":  # A point may then mark thousands, so it must not pass.
-            text = text.str.replace(".", "?").str.replace(self.decimal, ".")
-        return text.where(text.str.fullmatch(_NUMBER), "nan").to_numpy(object).astype(float)
+            cells = [cell.replace(".", "?").replace(self.decimal, ".") for cell in cells]
+        return np.fromiter(map(_number, cells), float, len(cells))
 
     def _refusal(
         self, cells: pd.DataFrame, row: int, place: int, label: str, kind: str
@@ -124,6 +124,13 @@ class Spelling:
             f"Column {label!r} has {cell!r:.60} in {describe_row(cells.iloc[row])}, which is not "
             f"{kind}. {cure} To leave out such rows, pass na_values=[{cell!r:.60}]."
         )
+
+
+def _number(cell: str) -> float:
+    try:
+        return np.nan if "_" in cell else float(cell)  # To Python, the label 1_2 is twelve.
+    except ValueError:
+        return np.nan
 
 
 def describe_row(row: pd.Series) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_BYTES = 50_000_000
+_ROWS_AT_ONCE = 5000
 _DEFAULTS = {"sep": None, "engine": "python", "skipinitialspace": True}
 # With these, pandas could drop, shift or convert a field before it has been checked.
 _REFUSED = {"usecols", "index_col", "dtype", "converters", "parse_dates", "on_bad_lines", "engine"}
@@ -108,12 +109,17 @@ def _cells(path: Any, options: dict[str, Any], header: int, count: int | None) -
     defaults = {k: v for k, v in _DEFAULTS.items() if k != "sep" or "delimiter" not in options}
     if count is not None:  # pandas counts blank lines as rows.
         fixed["nrows"] = header + count + len(re.findall(r"(?m)^[ \t\r]*\n", text))
+    # In pieces, pandas is half as quick again. It can find a footer only in the whole.
+    fixed["chunksize"] = None if "skipfooter" in options else _ROWS_AT_ONCE
     try:
-        cells = pd.read_csv(StringIO(text, newline=None), **defaults | options | fixed)
+        found = pd.read_csv(StringIO(text, newline=None), **defaults | options | fixed)
+        cells = pd.concat(found) if fixed["chunksize"] else found
     except (csv.Error, pd.errors.ParserError, pd.errors.EmptyDataError) as error:
         raise ValueError(f"path cannot be read as a table ({error}). {_CURES}") from None
-    cells = cells.apply(lambda column: column.astype("string").str.strip())
-    cells = cells[cells.fillna("").ne("").any(axis=1)].loc[header:].iloc[:count]
+    fields, present = cells.to_numpy(copy=True), cells.notna().to_numpy()
+    fields[present] = [cell.strip() for cell in fields[present]]
+    cells = pd.DataFrame(fields, dtype=object)[(present & (fields != "")).any(axis=1)]
+    cells = cells.loc[header:].iloc[:count]
     first = " ".join(cells.iloc[:1].fillna("").to_numpy().ravel())
     if re.search(r"[\x00-\x08]", first):
         raise ValueError(

@@ -135,3 +135,16 @@ def test_files_as_people_saved_them(name):
         datasets.read(path, x=x, y=y)
     data = datasets.read(path, x=x, y=y, **options)
     assert (len(data.y), [data.x[0], data.y[0]]) == (count, first)
+
+
+def test_a_long_file_is_checked_to_its_end():
+    rows = ["t,v", *(f"{row},{2 * row}" for row in range(12_000))]
+    assert read("\n".join(rows)).y.tolist() == list(range(0, 24_000, 2))
+    assert len(read("\n".join(rows), nrows=7000).y) == 7000
+    for ending, message in [
+        (["7"] * 6000, "fewer fields"),
+        (["7,8,9"], "more fields"),
+        (["7,1_2"], "'1_2' in row 12001"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            read("\n".join(rows + ending))
