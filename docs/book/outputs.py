@@ -3,49 +3,33 @@
 import html
 import itertools
 import json
-import re
 
 import nbformat
 from bs4 import BeautifulSoup
 
-# These undo the layout in ockham_lib/course/derivations, which suits only a wide screen.
-CHAIN = re.compile(r"\\begin\{array\}\{\|l\} (.*) \\end\{array\}")
-ASIDE = re.compile(r"\{\\color\{gray\}\\small (.*?)\}(?:\\ (?=\{\\color)|$)")
-BOXED = re.compile(r"\\boxed\{\\; (.*) \\;\}(?: \\quad \\text\{\((24-\d+)\)\})?")
-NEXT_ROW = r" \\[2pt] \displaystyle "
+
+def words(pieces):
+    """Return a remark's text and formulas as HTML, which can wrap and be searched."""
+    pieces = [html.escape(each) for each in pieces]
+    pieces[1::2] = [f'<span class="math">\\({each}\\)</span>' for each in pieces[1::2]]
+    return "".join(pieces)
 
 
-def words(source):
-    """Return the remarks in a row as text, which can wrap and be searched."""
-    lines = [re.split(r"\\textsf\{([^}]*)\}", html.escape(each)) for each in ASIDE.findall(source)]
-    for pieces in lines:
-        pieces[::2] = [each and f'<span class="math">\\({each}\\)</span>' for each in pieces[::2]]
-    return " ".join(map("".join, lines))
-
-
-def formula(source):
-    box = BOXED.fullmatch(source)
-    shown, number = box.groups() if box else (source, None)
-    shown, _, remark = shown.partition(r" \qquad {\color{gray}")
-    body = f'<div class="math">\\[{html.escape(shown)}\\]</div>'
-    if remark:
-        body += f'<p class="remark">{words(source)}</p>'
-    if number:
+def line(row):
+    if "maths" not in row:
+        return f'<p class="reason">{words(row["words"])}</p>'
+    body = f'<div class="math">\\[{html.escape(row["maths"])}\\]</div>'
+    if "words" in row:
+        body += f'<p class="remark">{words(row["words"])}</p>'
+    if number := row.get("number"):
         return f'<div class="line result" id="eq-{number}">{body}<span>({number})</span></div>'
-    return f'<div class="line{" result" * bool(box)}">{body}</div>'
+    return f'<div class="line{" result" * ("box" in row)}">{body}</div>'
 
 
-def derivation(latex):
-    source = latex.removeprefix(r"$\displaystyle ").removesuffix("$")
-    if not (chain := CHAIN.fullmatch(source)):
-        return formula(source)
-    rows, parts = chain[1].removeprefix(r"\displaystyle ").split(NEXT_ROW), []
-    for is_reason, group in itertools.groupby(rows, lambda row: r"\downarrow" in row):
-        if is_reason:
-            parts.append(f'<p class="reason">{" ".join(map(words, group))}</p>')
-        else:
-            parts += [formula(row.removeprefix(r"\quad ")) for row in group]
-    return f'<div class="chain">{"".join(parts)}</div>'
+def derivation(rows, lesson):
+    # A solution recalls equations from its lesson, and here it stands inside that lesson.
+    lines = "".join(map(line, rows)).replace(f">from lesson {lesson}<", ">from this lesson<")
+    return f'<div class="chain">{lines}</div>' if len(rows) > 1 else lines
 
 
 def stills(picture):
@@ -76,7 +60,7 @@ def set_outputs(app, docname, source):
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             if "text/latex" in data:
-                output.data = {"text/html": derivation(data["text/latex"])}
+                output.data = {"text/html": derivation(output.metadata["rows"], lesson)}
             elif "image/png" in data:
                 number = cell.metadata.get("solution") or f"{lesson}.{next(count)}"
                 output.data = {"text/html": figure(data["text/html"], number)}

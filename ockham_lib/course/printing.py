@@ -24,8 +24,8 @@ class _Output:
         return {self.kind: self.content, "text/plain": self.plain}
 
 
-def show_maths(source: str, plain: str) -> None:
-    display(_Output("text/latex", rf"$\displaystyle {source}$", plain))
+def show_maths(source: str, plain: str, rows: list[dict[str, Any]]) -> None:
+    display(_Output("text/latex", rf"$\displaystyle {source}$", plain), metadata={"rows": rows})
 
 
 def say(text: str) -> None:

@@ -3,7 +3,8 @@ import sympy as sp
 
 from ockham_lib.course import CheckFailed, assume, define, derive, gaussian_integral, roughly
 from ockham_lib.course.derivations.formula import parse
-from ockham_lib.course.derivations.typesetting import aside, latex
+from ockham_lib.course.derivations.layout import aside
+from ockham_lib.course.derivations.typesetting import latex
 
 BELL = "exp(-(theta - mu)**2/(2*s**2))"
 

@@ -14,10 +14,9 @@ from ockham_lib.course.checks import CheckFailed
 from ockham_lib.course.derivations import proofs
 from ockham_lib.course.derivations.equation import Equation
 from ockham_lib.course.derivations.formula import Formula, names_in, parse, rewrite, sides
+from ockham_lib.course.derivations.layout import Row, show
 from ockham_lib.course.derivations.meaning import Scope, meaning, scope_of
-from ockham_lib.course.derivations.premises import boxed
-from ockham_lib.course.derivations.typesetting import aside, latex
-from ockham_lib.course.printing import show_maths
+from ockham_lib.course.derivations.typesetting import latex
 
 
 @dataclass(frozen=True)
@@ -126,22 +125,18 @@ def _holds(first: Formula, second: Formula, link: Link, scope: Scope) -> bool:
 
 def _show(start: str, links: list[Link], result: Equation, box: bool) -> None:
     solving = sides(parse(start)) is not None
-    rows, plain = [latex(parse(start))], [start]
+    rows, plain = [Row(latex(parse(start)))], [start]
     for link in links:
         sign, typed = ("=", "=") if link.exact else (r"\simeq", "≃")
         if solving:
             sign, typed = r"\Leftrightarrow\;", "⇔"
-        first, *more = aside(link.reason)
-        rows.append(rf"\qquad {{\color{{gray}}\downarrow}} \;\; {first}")
-        rows += [rf"\qquad \phantom{{\downarrow}} \;\; {line}" for line in more]
         head, *rest = (latex(parse(piece)) for piece in link.line.split("\n + "))
-        rows += [rf"\quad {sign} {head}", *(rf"\qquad + {piece}" for piece in rest)]
+        rows += [Row(words=link.reason), Row(f"{sign} {head}", indent=r"\quad")]
+        rows += [Row(f"+ {piece}", indent=r"\qquad") for piece in rest]
         plain.append(f"{typed} {link.line}  [{link.reason}]")
     if box:
         sign = "=" if result.exact else r"\simeq"
         whole = f"{latex(parse(result.left))} {sign} {latex(parse(result.right))}"
-        rows[-1] = boxed(whole, result.number)
+        rows[-1] = Row(whole, box=True, number=result.number)
         plain.append(f"{result} {result.number}".strip())
-    body = r" \\[2pt] ".join(rf"\displaystyle {row}" for row in rows)
-    # The rule down the side sets a chain apart from the premises above it.
-    show_maths(rf"\begin{{array}}{{|l}} {body} \end{{array}}", "\n".join(plain))
+    show(rows, "\n".join(plain))

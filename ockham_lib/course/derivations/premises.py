@@ -4,8 +4,8 @@ import re
 
 from ockham_lib.course.derivations.equation import Equation
 from ockham_lib.course.derivations.formula import parse
-from ockham_lib.course.derivations.typesetting import aside, latex
-from ockham_lib.course.printing import show_maths
+from ockham_lib.course.derivations.layout import Row, show
+from ockham_lib.course.derivations.typesetting import latex
 
 
 def define(text: str, number: str = "") -> Equation:
@@ -30,12 +30,5 @@ def _stated(text: str, relation: str, remark: str = "", number: str = "") -> Equ
     left, right = parts
     equation = Equation(left, right, "≃" not in text, number)
     shown = f"{latex(parse(left))} {relation} {latex(parse(right))}"
-    if remark:
-        shown += r" \qquad " + r"\ ".join(aside(remark))
-    show_maths(boxed(shown, number) if number else shown, f"{equation} {number}".strip())
+    show([Row(shown, remark, box=bool(number), number=number)], f"{equation} {number}".strip())
     return equation
-
-
-def boxed(shown: str, number: str) -> str:
-    box = rf"\boxed{{\; {shown} \;}}"
-    return rf"{box} \quad \text{{({number})}}" if number else box

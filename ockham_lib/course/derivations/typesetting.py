@@ -6,7 +6,7 @@ import re
 import sympy as sp
 
 from ockham_lib.course import notation
-from ockham_lib.course.derivations.formula import Formula, listed, parse
+from ockham_lib.course.derivations.formula import Formula, listed
 
 _PRINTED = {name: symbol.name for name, symbol in notation.SYMBOLS.items()}
 _PRINTED |= notation.POSITIVE | notation.REAL | notation.ARRAYS
@@ -24,7 +24,6 @@ _PRINTED |= {
 }
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Eq: "=", ast.Lt: "<", ast.Gt: ">"}
 _SUBSCRIPT_LENGTH = 30  # Characters; a longer condition is illegible under an integral sign.
-_REASON_WIDTH = 72  # Characters; a display cannot wrap itself.
 
 
 def latex(node: Formula, *, inline: bool = False) -> str:
@@ -145,22 +144,3 @@ def _base(node: Formula) -> str:
         return _bracketed(node)
     open_ended = re.match(r"\\(int|sum|prod|log|det|sin|cos|tan|text|overline)", text)
     return _bracketed(node) if open_ended or isinstance(node, ast.BinOp | ast.UnaryOp) else text
-
-
-def aside(words: str) -> list[str]:
-    """Typeset a remark as small grey lines. Backticks enclose a formula."""
-    lines, used = [""], 0
-    for word in re.findall(r"(?:`[^`]*`|\S)+", words):
-        length = len(re.sub(r"`[^`]*`", lambda found: found[0][::3], word)) + 1
-        if used + length > _REASON_WIDTH:
-            lines, used = [*lines, ""], 0
-        lines[-1], used = f"{lines[-1]}{word} ", used + length
-    return [rf"{{\color{{gray}}\small {_mixed(line.strip())}}}" for line in lines]
-
-
-def _mixed(line: str) -> str:
-    return "".join(
-        latex(parse(piece), inline=True) if place % 2 else rf"\textsf{{{piece}}}"
-        for place, piece in enumerate(line.split("`"))
-        if piece
-    )
