@@ -239,8 +239,9 @@ def test_a_model_with_nothing_to_widen_keeps_its_evidence():
     assert ok.simple_hypothesis(-3).with_prior(widen=3).log_evidence == -3
 
 
-def test_a_phase_near_zero_is_one_peak():
-    prior = {"size": 1, "phase": stats.uniform(0, 2 * np.pi)}
+@pytest.mark.parametrize("turn", [2 * np.pi, 6.28])
+def test_a_phase_near_zero_is_one_peak(turn):
+    prior = {"size": 1, "phase": stats.uniform(0, turn)}
     y = np.sin(X) + ERRORS
     result = fitted(lambda x, size, phase: size * np.sin(x + phase), y=y, prior=prior)
     row = result.summary()

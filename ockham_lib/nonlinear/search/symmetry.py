@@ -14,8 +14,9 @@ from ockham_lib.nonlinear.search.climb import Summits
 TRIAL_POINTS = 4  # At which a symmetry must hold.
 _APART = 3.0  # Standard deviations by which a swap must move the peak, for labels to matter.
 _MOST_COLUMNS = 6  # Of a component whose parameters are not listed together.
-_NEAR_THE_ENDS = np.array([1e-9, 1e-4, 1 - 1e-4, 1 - 1e-9])  # As shares of an angle's range.
-_SMOOTH_JOIN = 0.1  # The most that log L may jump or kink at the join, beside its change across it.
+_ACROSS_THE_JOIN = np.array([-2, -1, -1e-5, 1e-5, 1, 2])  # In steps.
+_STEPS = np.array([[1e-4], [1e-2]])  # As shares of the range. The longer forgives a turn of 6.28.
+_SMOOTH_JOIN = 0.02  # The most that log L may depart from a parabola there, beside its change.
 _SHEAR_GAIN = 0.1  # In the length of the mean unit vector, for a sum of angles to replace one.
 
 
@@ -79,17 +80,24 @@ def find_angles(model: Model, theta: Array) -> Angles:
     """Return the parameters with a uniform prior whose two ends join smoothly in the likelihood."""
     prior, found = model.prior, []
     for j in np.flatnonzero(prior.uniform):
-        trials = np.tile(theta, (4, 1, 1))
-        trials[:, :, j] = prior.low[j] + _NEAR_THE_ENDS[:, None] * (prior.high[j] - prior.low[j])
-        start, after, before, end = map(model.log_likelihood, trials)
-        # A likelihood that is merely even has equal ends too, but opposite slopes there.
-        jump, kink = np.abs(start - end), np.abs(after - start - (end - before))
-        if (jump + kink).max() < _SMOOTH_JOIN * np.abs(after - before).max():
+        shares = (_STEPS * _ACROSS_THE_JOIN).reshape(-1, 1) % 1
+        trials = np.tile(theta, (len(shares), 1, 1))
+        trials[:, :, j] = prior.low[j] + shares * (prior.high[j] - prior.low[j])
+        heights = model.log_likelihood(trials.reshape(-1, prior.m))
+        # A likelihood that is merely even has equal ends too, but a kink between them.
+        if any(map(_is_smooth, heights.reshape(len(_STEPS), len(_ACROSS_THE_JOIN), -1))):
             found.append(j)
     low, count = prior.low[found], len(found)
     return Angles(
         np.array(found, dtype=int), low, prior.high[found] - low, np.eye(count), np.zeros(count)
     )
+
+
+def _is_smooth(heights: Array) -> bool:
+    """Tell whether each column, of log L across the join, lies on a parabola, and not all flat."""
+    basis, rises = np.vander(_ACROSS_THE_JOIN, 3), heights - heights[0]
+    misses = rises - basis @ np.linalg.pinv(basis) @ rises
+    return bool(np.abs(misses).max() < _SMOOTH_JOIN * np.abs(rises).max())
 
 
 def tightest(model: Model, theta: Array) -> Folding:
