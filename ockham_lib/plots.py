@@ -21,7 +21,7 @@ from ockham_lib.inputs import Array
 from ockham_lib.model import predictors
 from ockham_lib.model.axis import Axis
 from ockham_lib.model.curve import Curve, Function
-from ockham_lib.model.fit import Fit
+from ockham_lib.model.fit import PROBES, Fit
 from ockham_lib.model.noise import Noise
 from ockham_lib.result import Evidence
 
@@ -98,7 +98,7 @@ def fit(
     The band is for the curve itself; new measurements scatter more widely, by the noise.
     """
     (model, draws), ax = _fit_and_draws(f, x, y, result), ax or _new_axes()
-    axis = Axis.of(model, draws)
+    axis = Axis.of(model, draws, ax.get_xlabel())
     places, curves = _curves(model, axis.places, draws)
     mean = curves.mean(axis=0)
     _draw_band(ax, axis, places, posterior.interval(curves, 0.95), colour)
@@ -123,7 +123,7 @@ def residuals(
     It is called as `fit` is.
     """
     (model, draws), ax = _fit_and_draws(f, x, y, result), ax or _new_axes()
-    axis = Axis.of(model, draws)
+    axis = Axis.of(model, draws, ax.get_xlabel())
     places, curves = _curves(model, axis.places, draws)
     _draw_band(ax, axis, places, posterior.interval(curves, 0.95) - curves.mean(axis=0), colour)
     ax.axhline(0, color=colour)
@@ -138,7 +138,7 @@ def priors(result: Evidence, ax: Axes | None = None, *, count: int = 15) -> Axes
     model, ax = result._curve("plots.priors"), ax or _new_axes()
     assert result._prior is not None
     draws = result._prior.draw(inputs.count(count, "count"), np.random.default_rng(0))
-    axis = Axis.of(model, result.posterior_mean[None])
+    axis = Axis.of(model, result.posterior_mean[None], ax.get_xlabel())
     places, curves = _curves(model, axis.places, draws)
     ax.plot(places, curves.T, _style(axis), color=PRIOR, linewidth=1)
     _draw_points(ax, axis, model.y, None)
@@ -215,7 +215,7 @@ def _curves(model: Fit, x: Array, draws: Array) -> tuple[Array, Array]:
     with np.errstate(all="ignore"):
         direct = np.allclose(_expected(model, first), model.means(first), rtol=1e-9, atol=0)
         is_a_line = getattr(model.x, "dtype", None) == np.float64 and model.x.shape == x.shape
-        is_a_line = is_a_line and model.pointwise(model.x, len(x), draws[0])
+        is_a_line = is_a_line and model.pointwise(model.x, len(x), draws[:PROBES])
         if is_a_line and (direct or not model.noise.per_point):
             # Finer than the data, wherever they crowd, so that no wiggle that they resolve is lost.
             shares = np.linspace(0, 1, min(200 + 3 * len(x), _MOST_PLACES))

@@ -10,7 +10,7 @@ import numpy as np
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
 from ockham_lib.model.averaging import require_alike
-from ockham_lib.model.fit import Fit
+from ockham_lib.model.fit import PROBES, Fit
 from ockham_lib.model.names import require_same_row_order
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def prediction(
     require_same_row_order(inputs.row_labels(x), "x", sigma=sigma)
     curves, measurements, mean = [], [], 0.0
     for fit, typical, probability in models:
-        places, n = fit.at(x, typical(1, 0)[0])
+        places, n = fit.at(x, typical(PROBES, 0))
         if n * least > _MOST_VALUES:
             limit = _MOST_VALUES // least
             raise ValueError(f"x has {n:,} points, and at this level the limit is {limit:,}.")

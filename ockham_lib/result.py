@@ -83,6 +83,7 @@ class Evidence(Tabular):
     _recorded: tuple[RecordedCall, ...] = ()
     # The period of each angle that is measured about its peak, and 0 for other parameters.
     _periods: Any = 0.0
+    _angles: tuple[str, ...] = ()  # With one peak or not.
     _prior: diagnostics.Prior | None = None
     # Runs the method again, given changes to the prior, a factor to widen by, and what to keep.
     _refit: Callable[[Any, float, tuple[str, ...]], Evidence] | None = None
@@ -163,9 +164,8 @@ class Evidence(Tabular):
         self._require_unchanged()
         new = {**(prior or {}), **changes} if isinstance(prior, Mapping | None) else prior
         taken = self._fit.curves.columns if self._fit else range(len(self.names))
-        angles = np.flatnonzero(self._periods)
-        keep = tuple(name for j, name in enumerate(self.names) if j in angles or j not in taken)
-        result = self._refit(new, widen, keep)
+        keep = tuple(name for j, name in enumerate(self.names) if j not in taken)
+        result = self._refit(new, widen, keep + self._angles)
         return replace(
             result,
             _fit=result._fit or self._fit,

@@ -25,7 +25,7 @@ def test_a_new_table_is_matched_by_name(design):
     expected = posterior_mean(np.c_[TABLE, X**0], y.to_numpy(), 5) @ [8, 0.5, 1]
     new = pd.DataFrame({"id": [77], "p": [0.5], "t": [8]})
     assert result.predict(new)["mean"].item() == pytest.approx(expected)
-    with pytest.raises(ValueError, match="but the design had"):
+    with pytest.raises(ValueError, match="no column 'p'"):
         result.with_prior(sigma=stats.expon()).predict(new[["t"]])
 
 
@@ -92,3 +92,71 @@ def test_a_constant_is_predicted_at_every_point_of_several_predictors(layout):
     found = fitted(lambda _, a: a, layout(X), prior=[PRIOR["a"]]).predict(layout(X[:3]))
     expected = posterior_mean(X[:, None] ** 0, Y, 3).item()
     assert found["mean"].tolist() == pytest.approx([expected] * 3, abs=0.01)
+
+
+def linear(design, x, y=Y):
+    return ok.linear_evidence(design, y, x=x, sigma=0.3, prior_sd=5)
+
+
+def straight(t):
+    return np.c_[np.ones(len(t)), t]
+
+
+@pytest.mark.parametrize("kind", [list, tuple])
+def test_a_dict_of_lists_is_laid_out_by_point(kind):
+    result = linear(lambda d: straight(d["t"]), {"t": kind(X)})
+    assert str(result.check()) == str(linear(straight, X).check())
+    centred = linear(lambda d: straight(d["t"] - np.mean(d["t"])), {"t": kind(X)})
+    with pytest.raises(ValueError, match="depends on the other x"):
+        centred.predict({"t": [10]})
+
+
+def test_a_list_of_numpy_numbers_is_one_column():
+    assert len(fitted(lambda _, a: a, prior=[PRIOR["a"]]).predict([X.min(), X.max()])) == 2
+
+
+def test_a_new_table_takes_the_categories_and_the_time_unit_of_the_old():
+    days = pd.to_datetime(X, unit="D").as_unit("ns")
+    table = pd.DataFrame({"g": pd.Categorical(list("ba") * 10, ["b", "a"]), "day": days})
+    result = linear(lambda d: np.c_[d.g.cat.codes, d.day.astype("int64") / 864e11], table)
+    new = pd.DataFrame(
+        {"g": pd.Categorical(["a"]), "day": pd.to_datetime(["1970-01-04"]).as_unit("s")}
+    )
+    assert result.predict(new)["mean"].item() == pytest.approx(result.posterior_mean @ [1, 3])
+    with pytest.raises(ValueError, match="has a new level"):
+        result.predict(new.assign(g="c"))
+
+
+def test_columns_that_the_curve_does_not_read_may_hold_anything_or_be_left_out():
+    odd = {"note": ["x", None] * 10, "t": X, "lists": [[1], [2, 3]] * 10, "raw": [b"\xff"] * 20}
+    table = pd.DataFrame(odd).astype({"note": "string"})
+    result, plain = linear(lambda d: straight(d.iloc[:, 1]), table), linear(straight, X)
+    assert result.check().problems == plain.check().problems
+    for new in (table, table[["t"]]):
+        assert result.predict(new).to_numpy() == pytest.approx(plain.predict(X).to_numpy())
+    with pytest.raises(ValueError, match="no column 't'"):
+        result.predict(table.rename(columns={"t": "T"}))
+
+
+def test_a_constant_is_drawn_on_the_axis_of_the_model_before_it():
+    table, ax = TABLE[["p", "t"]], Figure().subplots()
+    ok.plots.fit(linear(lambda d: straight(d.t), table), ax=ax)
+    ok.plots.fit(linear(lambda d: np.ones(len(d)), table), ax=ax)
+    assert [line.get_xdata().tolist() for line in ax.lines] == [X.tolist()] * 4
+
+
+def test_points_are_not_joined_along_a_column_that_the_curve_does_not_read():
+    result = linear(lambda d: straight(d.g == "a"), TABLE.assign(g=list("ab") * 10))
+    assert ok.plots.fit(result, ax=Figure().subplots()).lines[0].get_linestyle() == "None"
+
+
+def test_an_index_that_the_curve_reads_is_the_axis():
+    result = linear(lambda d: straight(d.index), TABLE.set_index("t"))
+    ax = ok.plots.fit(result, ax=Figure().subplots())
+    assert ax.get_xlabel() == "t" and ax.lines[0].get_xdata() == pytest.approx(X)
+
+
+def test_whole_numbers_left_in_an_index_are_not_names():
+    prior, peaks = pd.Series([PRIOR["b"]], index=[3]), pd.Series([0.6, 0.7], index=[8, 5])
+    result = fitted(lambda x, b: b * x, prior=prior, peaks=peaks)
+    assert result.log_evidence == pytest.approx(exact(X, 2, Y), abs=0.01)

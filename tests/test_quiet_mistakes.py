@@ -172,6 +172,8 @@ def test_curves_of_different_x_are_not_averaged():
 
     with pytest.raises(ValueError, match="different x"):
         ok.compare({"x": straight(X), "log x": straight(np.log1p(X))}).predict([3])
+    with pytest.raises(ValueError, match="different x"):
+        ok.compare({"x": straight(X), "reversed": straight(X[::-1])}).predict([3])
     both = ok.compare({"x": straight(X), "shuffled": straight(X[SHUFFLE], Y[SHUFFLE])})
     assert both.predict([3])["mean"].item() == pytest.approx(straight(X).posterior_mean @ [1, 3])
 
@@ -222,6 +224,22 @@ def test_a_curve_joined_from_pieces_is_refused_where_x_is_out_of_order():
     assert result.predict([2, 8])["mean"].tolist() == pytest.approx(expected, abs=0.02)
     with pytest.raises(ValueError, match="depends on the other x"):
         result.predict([8, 2])
+
+
+@pytest.mark.parametrize("n", [60, 60_000])
+def test_a_centred_term_is_seen_even_if_the_data_give_it_no_weight(n):
+    x = np.linspace(0, 10, n)
+    result = ok.linear_evidence(
+        lambda x: np.c_[x**0, x, (x - x.mean()) ** 2], 1 + 2 * x, x=x, sigma=1, prior_sd=10
+    )
+    with pytest.raises(ValueError, match="depends on the other x"):
+        result.predict([30])
+
+
+def test_an_angle_with_two_peaks_is_not_widened():
+    prior = [stats.norm(0, 2), stats.uniform(0, 2 * np.pi)]
+    result = fitted(lambda x, a, phase: a * np.sin(x + phase), y=np.sin(X + 2.5), prior=prior)
+    assert result.with_prior(widen=0.3).describe_prior()["phase"] == "uniform from 0 to 6.283"
 
 
 def test_a_solver_whose_small_errors_depend_on_x_can_predict():

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -31,14 +32,18 @@ def require_alike(models: Sequence[tuple[Fit, Array]]) -> None:
 def _same_x(one: Fit, other: Fit) -> bool:
     if isinstance(one.x, list) or isinstance(other.x, list):  # A design's own columns.
         return one.is_at(other.x)
-    mine, theirs = predictors.columns(one.x), predictors.columns(other.x)
-    pairs = ([np.asarray(mine[name]), np.asarray(theirs[name])] for name in mine if name in theirs)
-    # The rows may be in another order, and a dict may hold a model's own constants.
-    return all(
-        np.array_equal(np.sort(a, axis=None), np.sort(b, axis=None), equal_nan=True)
-        for a, b in pairs
-        if a.dtype.kind in "biufM" and len(one.y) in a.shape
-    )
+    mine, theirs = _beside_y(one), _beside_y(other)
+    return all(mine[key] == theirs[key] for key in mine if key in theirs)
+
+
+def _beside_y(fit: Fit) -> dict[Any, list[bytes]]:
+    """Return the numbers in each part of x in the order of y, since the rows may be in any."""
+    found: dict[Any, list[bytes]] = {}
+    for each in predictors.quantities(fit.x, len(fit.y)):
+        if each.key is not predictors.INDEX and each.values.dtype.kind in "biuf":
+            ordered = each.values[np.lexsort((each.values, fit.y))]
+            found.setdefault(each.key, []).append(np.add(ordered, 0.0, dtype=float).tobytes())
+    return found
 
 
 @np.errstate(all="ignore")

@@ -1,7 +1,7 @@
 """A curve, the data that it was fitted to, and their noise: what a result remembers."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,11 +11,9 @@ from ockham_lib.model import predictors
 from ockham_lib.model.noise import Noise
 
 _VALUES_PER_BATCH = 2**16
-_SAME, _ROUNDING, _UNSEEN = (
-    1e-6,
-    1e-12,
-    0.02,
-)  # Shares of the curve's range, its size and the noise.
+PROBES = 8  # Draws enough to show a term that is near zero in any one of them.
+_SAME, _ROUNDING = 1e-6, 1e-12  # As shares of the curve's range, and of its size.
+_UNSEEN = 0.1  # As a share of the curve's uncertainty.
 
 
 class Curves(Protocol):
@@ -58,15 +56,20 @@ class Fit:
         ]
         return np.concatenate(values)
 
-    def at(self, x: Any, typical: Array) -> tuple[Any, int]:
-        """Prepare a new x, unless the curve's value at one point depends on the others."""
+    def at(self, x: Any, theta: Array) -> tuple[Any, int]:
+        """Prepare a new x, unless the curve cannot be carried there. `theta` is a few draws."""
+        if predictors.is_table(x) and predictors.is_table(self.x):
+            missing = [key for key in predictors.columns(self.x) if key not in x]
+            if needed := [key for key in missing if self.reads(key, theta)]:
+                raise ValueError(f"x has no column {needed[0]!r}, which the curve reads; add it.")
         x = predictors.arranged(x, like=self.x)
         if self.is_at(x):
-            return self.curves.prepared(x, typical)
-        if self.pointwise(self.x, len(self.y), typical):
-            places, n = self.curves.prepared(x, typical)
+            return self.curves.prepared(x, theta[0])
+        if self.pointwise(self.x, len(self.y), theta):
+            places, n = self.curves.prepared(x, theta[0])
             # A curve joined from pieces is right only while x is in order.
-            if getattr(places, "shape", ()) != (n,) or self.pointwise(places, n, typical):
+            by_row = hasattr(places, "iloc") or getattr(places, "shape", ()) == (n,)
+            if not by_row or self.pointwise(places, n, theta):
                 return places, n
         raise ValueError(
             "The curve's value at one x depends on the other x, so it cannot be carried to "
@@ -76,23 +79,30 @@ class Fit:
 
     def is_at(self, x: Any) -> bool:
         """Tell whether these are the points that were fitted."""
-        new, own = (list(predictors.columns(each).values()) for each in (x, self.x))
+        new, own = (
+            [*map(predictors.comparable, predictors.columns(each).values())] for each in (x, self.x)
+        )
         return len(new) == len(own) and all(map(np.array_equal, new, own))
 
-    def pointwise(self, x: Any, n: int, typical: Array) -> bool:
+    def reads(self, key: Any, theta: Array) -> bool:
+        """Tell whether the curve depends on one column of a table."""
+        changed = replace(self, x=predictors.slipped(self.x, key, len(self.y)))
+        with np.errstate(all="ignore"), suppress(LookupError, ValueError):
+            return not np.array_equal(changed.means(theta[:1]), self.means(theta[:1]))
+        return True
+
+    def pointwise(self, x: Any, n: int, theta: Array) -> bool:
         """Tell whether a few points, each alone, get the values that they have among the rest."""
         if predictors.chosen(x, np.arange(1), n) is None:  # A design's own rows, or a grid.
             return True
-        theta = typical[None]
         with np.errstate(all="ignore"), suppress(LookupError, ValueError):
-            means, fitted = self.curves(x, n, theta)[0], self.means(theta)
-            rows = np.array([0, n // 2, n - 1, means.argmin(), means.argmax()])
+            means, fitted = self.curves(x, n, theta), self.means(theta)
+            rows = np.array([0, n // 2, n - 1, means[0].argmin(), means[0].argmax()])
             points = (predictors.chosen(x, row, n) for row in rows[:, None])
-            alone = np.ravel([self.curves(point, 1, theta) for point in points])
+            alone = np.hstack([self.curves(point, 1, theta) for point in points])
             # A solver's steps, and so its small errors, depend on the other x.
-            noise = np.min(self.noise.spread(fitted, theta[:, self.noise_columns]))
-            room = np.fmax(_SAME * np.ptp(fitted), np.minimum(noise, np.ptp(fitted)) * _UNSEEN)
-            return np.allclose(alone, means[rows], _ROUNDING, room, equal_nan=True)
+            room = max(_SAME * np.ptp(fitted[0]), _UNSEEN * np.median(fitted.std(axis=0)))
+            return np.allclose(alone, means[:, rows], _ROUNDING, room, equal_nan=True)
         return False
 
     def simulate(self, x: Any, means: Array, theta: Array, rng: np.random.Generator) -> Array:

@@ -30,8 +30,8 @@ def in_order(values: Any, names: Sequence[str], argument: str, owner: str) -> An
 
 
 def by_name(prior: Any) -> Any:
-    """Return a pandas Series that has labels as a dict, and anything else as it is."""
-    labelled = hasattr(prior, "iloc") and list(prior.keys()) != list(range(len(prior)))
+    """Return a pandas Series that has names as a dict, and anything else as it is."""
+    labelled = hasattr(prior, "iloc") and prior.ndim == 1 and prior.index.dtype.kind not in "iu"
     return dict(prior.items()) if labelled else prior
 
 

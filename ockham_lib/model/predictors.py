@@ -1,7 +1,8 @@
 """The reader's x, which may be an array, a table, or a dict of columns."""
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,16 @@ from ockham_lib import inputs
 from ockham_lib.inputs import Indices
 
 _LABELS = 2**15  # Integers below this, or below their own number, may be indices.
+INDEX = object()  # Stands for a DataFrame's index among the names of its columns.
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    """The key of a part of x, its name for a reader, and a value at each point."""
+
+    key: Any
+    label: str
+    values: Any
 
 
 def tried(function: Callable[[Any], Any], x: Any) -> tuple[Any, Any]:
@@ -27,7 +38,7 @@ def tried(function: Callable[[Any], Any], x: Any) -> tuple[Any, Any]:
 
 def copied(x: Any, indices: bool = False) -> Any:
     """Return a read-only array, or a copy of a table."""
-    if not _is_table(x):
+    if not is_table(x):
         values = np.array(inputs.numbers(x, "x"), dtype=None if indices else float)
         values.flags.writeable = False
         return values
@@ -41,13 +52,22 @@ def copied(x: Any, indices: bool = False) -> Any:
 
 
 def arranged(x: Any, like: Any) -> Any:
-    """Give a new table the columns of an old one in their order, since a curve may count them."""
-    if not (_is_table(x) and _is_table(like)):
+    """Give a new table the order and the codes of an old one's columns, which a curve may use."""
+    if not (is_table(x) and columns(like) and is_table(like)):
         return x
-    names = [name for name in columns(like) if name in columns(x)]
+    new = columns(x)
     if isinstance(x, Mapping):
-        return {name: x[name] for name in names}
-    return x[names] if names else x
+        table = {name: new[name] for name in columns(like) if name in new}
+    else:
+        table = x.reindex(columns=list(columns(like))) if x.columns.is_unique else x.copy()
+    for name, old in columns(like).items():
+        levels = getattr(getattr(old, "dtype", None), "categories", None)
+        if not (hasattr(new.get(name), "iloc") and (levels is not None or _is_time(old))):
+            continue
+        if levels is not None and not new[name].isin(levels).all():
+            raise ValueError(f"x[{name!r}] has a new level; the fit knows only {list(levels)}.")
+        table[name] = new[name].astype(object).astype(old.dtype)
+    return table
 
 
 def count(x: Any) -> int:
@@ -57,10 +77,32 @@ def count(x: Any) -> int:
 
 def columns(x: Any) -> dict[Any, Any]:
     """Return the parts of a table, a dict or a tuple by name or place; or else x alone."""
-    if _is_table(x):
+    if is_table(x):
         return dict(x.items()) if hasattr(x, "items") else {}
-    in_parts = isinstance(x, list | tuple) and all(hasattr(each, "shape") for each in x)
+    in_parts = isinstance(x, list | tuple) and all(getattr(each, "ndim", 0) for each in x)
     return dict(enumerate(x)) if in_parts else {None: x}
+
+
+def quantities(x: Any, n: int) -> Iterator[Quantity]:
+    """Yield everything in x that has a value for each of n points, a DataFrame's index last."""
+    parts = [(name, str(name), part) for name, part in columns(x).items()]
+    if hasattr(x, "iloc"):
+        parts.append((INDEX, str(x.index.name or "index"), x.index))
+    for key, name, part in parts:
+        values, label = comparable(part), name
+        if _is_time(part):
+            values = np.asarray((part - part.min()) / np.timedelta64(1, "D"))
+            label += ", in days from the first"
+        if n in values.shape[:1] + values.shape[-1:]:
+            rows = values.reshape(n, -1).T if len(values) == n else values.reshape(-1, n)
+            yield from (Quantity(key, label, row) for row in rows)
+
+
+def comparable(part: Any) -> Any:
+    """Return an array that == works on, as it does not on pandas's NA."""
+    ragged = isinstance(part, list | tuple) and len({*map(np.shape, part)}) > 1
+    values = np.asarray(part, dtype=object if ragged else None)
+    return np.vectorize(str, otypes=[object])(values) if values.dtype.kind == "O" else values
 
 
 def chosen(x: Any, rows: Indices, n: int) -> Any:
@@ -69,11 +111,26 @@ def chosen(x: Any, rows: Indices, n: int) -> Any:
         parts = {name: chosen(each, rows, n) for name, each in x.items()}
         found = {name: each for name, each in parts.items() if each is not None}
         return {**x, **found} if found else None
-    if isinstance(x, list) and len(x) == n and not hasattr(x[0], "shape"):
+    if isinstance(x, list | tuple | range) and len(x) == n and not getattr(x[0], "ndim", 0):
         return [x[row] for row in rows]
     shape = getattr(x, "shape", ())
     return x.take(rows, axis=shape.index(n)) if n in shape else None
 
 
-def _is_table(x: Any) -> bool:
+def slipped(x: Any, key: Any, n: int) -> Any:
+    """Return a table in which one column, or the index, has slipped by a row."""
+    rows = np.roll(np.arange(n), 1)
+    if key is INDEX:
+        return x.set_axis(x.index[rows])
+    table, column = dict(x) if isinstance(x, Mapping) else x.copy(), chosen(x[key], rows, n)
+    if column is not None:
+        table[key] = column.set_axis(x[key].index) if hasattr(column, "iloc") else column
+    return table
+
+
+def is_table(x: Any) -> bool:
     return hasattr(x, "columns") or isinstance(x, Mapping)
+
+
+def _is_time(column: Any) -> bool:
+    return getattr(getattr(column, "dtype", None), "kind", "") in ("M", "m")
