@@ -49,7 +49,11 @@ class Prior:
 
     def from_cube(self, cube: Array) -> Array:
         """Turn uniform points in the unit cube into draws of u."""
-        return self.to_u(np.array([d.quantile(cube[:, j]) for j, d in enumerate(self.marginals)]).T)
+        return self.to_u(self.quantiles(cube))
+
+    def quantiles(self, cube: Array) -> Array:
+        """Turn uniform points in the unit cube into draws of theta."""
+        return np.array([d.quantile(cube[:, j]) for j, d in enumerate(self.marginals)]).T
 
     def log_density(self, theta: Array) -> Array:
         """Return the log density of u at these theta."""

@@ -10,7 +10,7 @@ AIM, SETTLE = 0.0025, 0.02  # The default standard error, and the largest that i
 _CHEAP, _COSTLY = 180_000, 480_000  # Calls, between which it moves from the one to the other.
 _FEW = 7  # With fewer parameters the aim is nearer, and worth up to eight times the calls.
 _LEAST_EFFORT = 1 / 16
-_DRAWS_TESTED = 50
+_DRAWS_TESTED = 21
 
 
 def accepted_error(tolerance: float | None, model: Model) -> float:

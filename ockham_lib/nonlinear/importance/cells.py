@@ -14,7 +14,7 @@ from ockham_lib.nonlinear.importance.mixture import Mixture, gaussians_of
 _CUTS = np.array([-1, 0, 1])  # In standard deviations of each parameter, from the cell's mean.
 _ON_A_GAUSSIAN = np.array([-0.115, -0.187, -0.115])  # The gain of each, with nothing to find.
 _BENEFIT_OF_DOUBT = 0.2  # In log density, since refining wins more than a cut alone does.
-_MOST_TRIED = 1200  # Points on which a cell's cuts are tried.
+_MOST_TRIED = 1000  # Points on which a cell's cuts are tried.
 _REFINEMENTS = 2
 
 
@@ -58,10 +58,12 @@ def _best_cut(points: Array, weights: Array, rows: Indices, related: float) -> _
     below = (marks[:, :, None] > x.T).reshape(marks.size, -1).astype(float)
     # With a row of ones, the determinant of the second moments is that of the covariance.
     z = np.vstack([np.ones(len(x)), np.linalg.inv(whole.roots[0]) @ (x - whole.centres).T])
-    terms = np.vstack([((z * w)[:, None] * z).reshape(-1, len(x)), w**2])
+    i, j = np.nonzero(np.tri(m + 1))
+    terms = np.vstack([*(z[: k + 1] * row for k, row in enumerate(z * w)), w**2])
     sums = np.stack([lower := below @ terms.T, terms.sum(axis=1) - lower])
     shares, counts = sums[..., 0], sums[..., 0] ** 2 / sums[..., -1]
-    moments = (sums[..., :-1] / shares[..., None]).reshape(2, -1, m + 1, m + 1)
+    moments = np.empty((*shares.shape, m + 1, m + 1))
+    moments[..., i, j] = moments[..., j, i] = sums[..., :-1] / shares[..., None]
     log_volumes = np.linalg.slogdet(moments + 1e-12 * np.eye(m + 1))[1] / 2
     # As in Akaike's criterion: the points tried flatter the fit, and a fit to all will still err.
     overfitting = (0.5 + related / stride) * m * (m + 3) / 2 / (counts - m - 2)

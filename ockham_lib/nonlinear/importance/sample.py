@@ -75,9 +75,9 @@ class Sample:
             self.log_likelihoods,
         )
 
-    def relative_weights(self, points: Array) -> Array:
+    def relative_weights(self, points: Array, log_likelihoods: Array) -> Array:
         """Return the share of the estimate that one draw at each of these points would carry."""
-        log_weights = self.weigh(points, *self._model.factors(points, must_call=False))
+        log_weights = self.weigh(points, log_likelihoods, self._model.prior.log_density_at(points))
         return np.exp(log_weights - self.log_evidence) / len(self)
 
     def weigh(

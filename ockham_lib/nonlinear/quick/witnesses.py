@@ -24,7 +24,7 @@ class Witnesses:
     """Draws from rejected samples, each standing for some of the evidence."""
 
     def __init__(self) -> None:
-        self._groups: list[tuple[Array, Array]] = []
+        self._groups: list[tuple[Array, Array, Array]] = []  # Points, their log L and log masses.
 
     def remember(self, sample: Sample, rng: np.random.Generator) -> None:
         if np.isfinite(sample.log_evidence):
@@ -32,7 +32,7 @@ class Witnesses:
                 thin(sample.weights, _KEPT_PER_SAMPLE, rng), return_counts=True
             )
             log_masses = sample.log_evidence + np.log(repeats / _KEPT_PER_SAMPLE)
-            self._groups.append((sample.points[kept], log_masses))
+            self._groups.append((sample.points[kept], sample.log_likelihoods[kept], log_masses))
 
     def walk(
         self, model: Model, sample: Sample, mixture: Mixture, count: int, rng: np.random.Generator
@@ -52,16 +52,18 @@ class Witnesses:
             points = np.where(moved[:, None], trials, points)
             heights = np.where(moved, values, heights)
             if step % (3 * m) == 0:
-                self._groups.append((points, log_masses))
+                self._groups.append(
+                    (points, heights - model.prior.log_density_at(points), log_masses)
+                )
 
     def uncovered(self, sample: Sample, tolerance: float) -> Array:
         """Return the weightiest points that this sample would seldom reach, if they matter."""
         found = [sample.points[:0]]
         # One draw at such a point would carry this share of the estimate, or more.
         seldom = max(0.8 * AIM, min(_HEAVY / len(sample), tolerance / 2))
-        for points, log_masses in self._groups:
+        for points, log_likelihoods, log_masses in self._groups:
             shares = np.exp(log_masses - sample.log_evidence)
-            shares[sample.relative_weights(points) < seldom] = 0
+            shares[~(sample.relative_weights(points, log_likelihoods) >= seldom)] = 0
             if shares.sum() > _MAY_BE_MISSED * tolerance:
                 found.append(points[np.argsort(-shares)[: min(8, np.count_nonzero(shares))]])
         return np.concatenate(found)

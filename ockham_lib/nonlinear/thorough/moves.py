@@ -53,7 +53,8 @@ def sweep(
         points, log_correction = move(model, walkers, mixture, rng)
         trial = Walkers.at(model, points)
         gain = power * (trial.log_likelihoods - walkers.log_likelihoods) + log_correction
-        gain += trial.log_priors - walkers.log_priors
+        if move not in (_jump, _share_out):  # Those two allow for the prior themselves.
+            gain += trial.log_priors - walkers.log_priors
         moved = gain > np.log(rng.random(len(gain)))
         moved &= np.minimum(trial.log_priors, walkers.log_priors) > -np.inf
         walkers = Walkers.joined([walkers, trial])[np.arange(len(gain)) + len(gain) * moved]
@@ -72,8 +73,8 @@ def _jump(
     prior, (count, m) = model.prior, walkers.points.shape
     redrawn = _some_part(model, count, rng)
     old = model.parameters(walkers.points)
-    new = np.where(redrawn, prior.to_theta(prior.from_cube(rng.random((count, m)))), old)
-    return _proposed(model, walkers, old, new, np.zeros_like(redrawn), np.zeros(count))
+    new = np.where(redrawn, prior.quantiles(rng.random((count, m))), old)
+    return _proposed(model, old, new, np.zeros_like(redrawn), np.zeros(count))
 
 
 def _share_out(
@@ -90,7 +91,7 @@ def _share_out(
     old = model.parameters(walkers.points)
     pairs = _most_alike(prior, old, indices)
     rows, (giver, taker) = np.arange(count)[:, None], indices[pairs]
-    size = prior.to_theta(prior.from_cube(rng.random((count, m))))[rows, taker[:, :1]]
+    size = prior.quantiles(rng.random((count, m)))[rows, taker[:, :1]]
     total = old[rows, giver[:, :1]] + old[rows, taker[:, :1]]
     gap = old[rows, taker] - old[rows, giver]
     before, after = old[rows, taker[:, :1]] / total, size / total
@@ -104,7 +105,7 @@ def _share_out(
     # The move can be undone only if the same two are still the most alike.
     same = (_most_alike(prior, new, indices) == pairs).all(axis=0)
     log_jacobian = (indices.shape[1] - 1) * np.log(stretch[:, 0])
-    return _proposed(model, walkers, old, new, moved, np.where(same, log_jacobian, -np.inf))
+    return _proposed(model, old, new, moved, np.where(same, log_jacobian, -np.inf))
 
 
 def _most_alike(prior: Prior, theta: Array, indices: Indices) -> Indices:
@@ -124,16 +125,15 @@ def _some_part(model: Model, count: int, rng: np.random.Generator) -> Any:
 
 
 def _proposed(
-    model: Model, walkers: Walkers, old: Array, new: Array, moved: Any, log_jacobian: Array
+    model: Model, old: Array, new: Array, moved: Any, log_jacobian: Array
 ) -> tuple[Array, Array]:
     """Put a move made in the reader's parameters into the model's coordinates.
 
     The prior counts for the `moved` entries. It cancels for any that were redrawn from it, and so
     does the stretch between theta and u.
     """
-    prior, points = model.prior, model.coordinates(new)
-    log_ratio = log_jacobian + prior.log_pdf(new, moved) - prior.log_pdf(old, moved)
-    return points, log_ratio + walkers.log_priors - prior.log_density_at(points)
+    log_ratio = model.prior.log_pdf(new, moved) - model.prior.log_pdf(old, moved)
+    return model.coordinates(new), log_ratio + log_jacobian
 
 
 def _difference(

@@ -16,6 +16,7 @@ from ockham_lib.nonlinear.thorough.moves import Walkers, guide, sweep
 _SURVIVING = 0.4  # The share of the population that is still effective after each stage.
 _LEAST_SWEEPS, _MOST_SWEEPS = 2, 4  # In each stage.
 _ENOUGH_MOVES = 2.2  # Along the mixture, for the average walker, to end a stage early.
+_MOST_CONSULTED = 1500  # Walkers, on how to fold the model.
 _WIDER, _WIDER_SHARE = 1.6, 0.4  # A wider copy of the guide keeps the walkers spread out.
 
 
@@ -67,7 +68,8 @@ def refolded(model: Model, *groups: Walkers) -> list[Walkers]:
     if not (model.folding.sets or len(model.folding.angles.indices)):
         return list(groups)
     thetas = [model.parameters(group.points) for group in groups]
-    model.folding = tightest(model, np.concatenate(thetas))
+    every = np.concatenate(thetas)
+    model.folding = tightest(model, every[:: 1 + len(every) // _MOST_CONSULTED])
     return [
         Walkers.known(model, model.coordinates(theta), group.log_likelihoods)
         for theta, group in zip(thetas, groups, strict=True)
