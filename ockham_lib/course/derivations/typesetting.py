@@ -29,6 +29,7 @@ _SUBSCRIPT_LENGTH = 30  # Characters; a longer condition is illegible under an i
 def latex(node: Formula, *, inline: bool = False) -> str:
     r"""Typeset a formula. `*` is juxtaposition, `@` a dot, and [x] a square bracket.
 
+    >>> from ockham_lib.course.derivations.formula import parse
     >>> print(latex(parse("-(alpha - 1)**2/(2*s)")))
     -\frac{(\alpha - 1)^{2}}{2 s}
     """
