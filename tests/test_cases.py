@@ -64,7 +64,7 @@ def test_dicentrics(terms, deviance):
 
 
 def test_a_fourth_gamma_line_at_full_accuracy():
-    # Lesson 14 uses a loose tolerance. The value is from a separate importance sampler.
+    # Lesson 14 uses a loose tolerance. The value is from benchmarks/fourth_line.py.
     def spectrum(x, level, slope, width, *lines):
         each = zip(lines[::2], lines[1::2], strict=True)
         peaks = sum(height * np.exp(-(((x - at) / width) ** 2) / 2) for height, at in each)
@@ -74,7 +74,7 @@ def test_a_fourth_gamma_line_at_full_accuracy():
     prior = [stats.uniform(100, 400), stats.uniform(-10, 20), stats.loguniform(0.2, 1)]
     prior += [stats.loguniform(10, 3000), stats.uniform(233, 14)] * 4
     four = ok.curve_evidence(spectrum, data.x, data.y, noise=stats.poisson, prior=prior)
-    assert four.log_evidence == pytest.approx(-359.18, abs=0.05)
+    assert four.log_evidence == pytest.approx(-359.172, abs=0.05)
 
 
 # Expressions in a lesson's own variables, and their values to the digits given.
