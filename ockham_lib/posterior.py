@@ -55,6 +55,8 @@ def interval(draws: Array, level: float) -> Array:
 
 def nearest(theta: Array, centre: Array, periods: Any) -> Array:
     """Move each angle by whole turns to be near the centre. Other parameters have period 0."""
+    if not np.any(periods):
+        return theta
     return theta - periods * np.round((theta - centre) / np.where(periods, periods, np.inf))
 
 

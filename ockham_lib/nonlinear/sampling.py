@@ -153,5 +153,5 @@ def _moments(sample: Estimate, prior: StatedPrior, angles: Angles) -> tuple[Arra
     periods = (turned - centre)[0]
     theta = nearest(theta, centre, periods)
     mean = np.where((theta == theta[0]).all(axis=0), theta[0], weights @ theta)
-    theta -= mean
+    theta = theta - mean
     return mean, (weights * theta.T) @ theta, periods

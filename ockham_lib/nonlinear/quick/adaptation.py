@@ -28,7 +28,7 @@ _LOWEST_POWER = 2.0**-7
 _EVEN_SHARE = 0.1  # Of the first mixture, spread over the peaks whatever their masses.
 _ANCHOR_SHARE, _PATCH_SHARE = 0.06, 0.03  # Of later ones, for the peaks and for what was missed.
 _CORE_SHARE = 0.6  # Of a fit's weight. The rest is for the fringes.
-_WALKS = 500
+_WALKS, _WALKS_BY_PARAMETERS = 500, 5000  # A walk's length grows with the number of parameters.
 _ENOUGH_TO_FIT = 40  # Effective draws for each parameter.
 _MOST_FITTED, _MOST_COMPONENTS, _FIRST_COMPONENTS = 2**14, 200, 12
 
@@ -54,7 +54,8 @@ def quick_estimate(
         patience = effort * share * _PATIENCE * max(1, AIM / target) ** 2
         if _finish(sample, target, 2 * _PILOT * share, min(patience, model.caller.max_calls / 2)):
             if attempt or sample.effective_size < _GAUSSIAN * len(sample):
-                witnesses.walk(model, sample, mixture, math.ceil(_WALKS * share), rng)
+                walks = math.ceil(share * min(_WALKS, _WALKS_BY_PARAMETERS / m))
+                witnesses.walk(model, sample, mixture, walks, rng)
             missed = witnesses.uncovered(sample, max(target, AIM))
             if not len(missed):
                 # A sample made small by a loose tolerance cannot see all that it misses.

@@ -52,7 +52,7 @@ def find_peaks(
     model.examine(u, values)
     angles = find_angles(model, prior.to_theta(u[np.argsort(-values)[:TRIAL_POINTS]]))
     # Tangled angles are left to tempering whatever the climbs find, so fewer will do.
-    half = math.ceil(_CLIMBS * effort / (2 if angles.tangled else 1))
+    half = math.ceil(_CLIMBS * effort / (4 if angles.tangled else 1))
     unused = np.flatnonzero(values > -np.inf)
     chosen = _top(unused, values[unused], half)
     # As many again regardless of height, since a narrow peak's slopes are low.

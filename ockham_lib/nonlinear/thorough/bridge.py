@@ -34,6 +34,8 @@ _LANDMARKS, _LANDMARK_SHARE = 10, 0.12  # Outlying walkers, which get Gaussians 
 _ERROR_ALLOWANCE = 1.5  # Walkers share ancestors, so their scatter understates the error.
 _POOLED = 0.4  # The share of the rounds, from the last back, that the answer averages.
 _DISAGREEMENT, _CREEP = 0.7, 0.5  # The error is at least these shares of two gaps.
+# A steeper fall than this, to an error that is still large, is more often luck than convergence.
+_STEEPEST, _LARGE = 2.5, 0.01
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ def thorough_estimate(
     # The pool is in rows of walkers, and a mixture must not be judged on its own walkers' past.
     groups, guides = [pool[0::2], pool[1::2]], [pool[0::2], pool[1::2]]
     rounds: list[list[Half]] = []
+    error = math.inf
     while True:
         size = round(_FIRST_SIZE * _GROWTH ** len(rounds))
         folded = refolded(model, *groups, *guides)
@@ -81,10 +84,11 @@ def thorough_estimate(
                 [walkers, _drawn(model, sample, chosen), guides[side][old]]
             )
         rounds.append(halves)
-        both, (found, error, replicates) = Walkers.joined(groups), pooled(rounds)
+        before, both, (found, error, replicates) = error, Walkers.joined(groups), pooled(rounds)
         require_resolution(model, both.points, rng)
         model.caller.best_so_far = found + model.folding.log_labellings
-        if error <= accepted_error(tolerance, model):
+        lucky = _LARGE < error < before / _STEEPEST < math.inf
+        if error <= accepted_error(tolerance, model) and not lucky:
             weights = even(len(both))
             return Estimate(found, error, replicates, both.points, weights, both.log_likelihoods)
 
