@@ -108,6 +108,11 @@ class Caller:
             self._bar = stack.enter_context(bar)
             yield
 
+    @property
+    def bytes_per_point(self) -> float:
+        """A vectorised likelihood's rough memory: a sign of its cost that, unlike time, repeats."""
+        return _BYTES_PER_BATCH / self._rows if self.batch.vectorized and self._rows else 0
+
     def _started(self, stack: ExitStack) -> Any:
         if callable(self._workers) or self._workers == 1:
             return self._workers if callable(self._workers) else map

@@ -12,6 +12,7 @@ from ockham_lib.model.folding import Angles, Components, Folding
 from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
 from ockham_lib.nonlinear import integrator
+from ockham_lib.nonlinear.accuracy import accepted_error
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.search.symmetry import find_angles, find_components, tightest
 from ockham_lib.nonlinear.thorough.bridge import Half, bridge, pooled
@@ -239,3 +240,14 @@ def test_walkers_that_are_copies_of_one_spread_out_again():
         for _ in range(8):
             walkers = sweep(model, walkers, guide(walkers), 1, rng)[0][-1]
     assert (model.parameters(walkers.points).std(axis=0) > [2e-4, 2e-4, 0.1]).all()
+
+
+def test_the_default_settles_sooner_for_a_likelihood_of_many_data():
+    def accepted(size):
+        model = model_of(lambda p: (p * np.ones(size)).sum(axis=1), [UNIT])
+        with model.running():
+            model.log_likelihood(draws_of(model))
+        model.caller.n_calls = 500_000
+        return accepted_error(None, model), accepted_error(0.001, model)
+
+    assert (accepted(10), accepted(20_000)) == ((0.0025, 0.001), (0.02, 0.001))
