@@ -157,14 +157,17 @@ class Caller:
         return f": estimates of the log evidence, lately {self.best_so_far:.2f}, still disagreed"
 
     def _in_batches(self, theta: Array) -> Array:
-        done = []
+        done: list[Array] = []
         if self._rows is None:
-            first, theta = theta[:_TRIAL_ROWS], theta[_TRIAL_ROWS:]
-            values, used = _with_peak_memory(self.batch, first)
-            fitting = _BYTES_PER_BATCH * len(first) / max(used, 1)
-            # A power of two, so that a few bytes more or less do not change the batches.
-            self._rows = int(2 ** np.floor(np.log2(np.clip(fitting, 1, _MOST_ROWS))))
-            done.append(values)
+            self._rows = _TRIAL_ROWS
+            # In so few rows a fixed cost, such as that of a scipy distribution, looks large.
+            while len(done) < 2 and self._rows < _MOST_ROWS and len(theta):
+                first, theta = theta[: self._rows], theta[self._rows :]
+                values, used = _with_peak_memory(self.batch, first)
+                fitting = _BYTES_PER_BATCH * len(first) / max(used, 1)
+                # A power of two, so that a few bytes more or less do not change the batches.
+                self._rows = int(2 ** np.floor(np.log2(np.clip(fitting, 1, _MOST_ROWS))))
+                done.append(values)
         size = self._rows if self._map is map else min(self._rows, 1 + len(theta) // _PIECES)
         pieces = [theta[start : start + size] for start in range(0, len(theta), size)]
         for values in self._map(self.batch, pieces):

@@ -9,7 +9,7 @@ from ockham_lib.model.likelihood import GRAINY, Model
 AIM, SETTLE = 0.0025, 0.02  # The default standard error, and the largest that it accepts.
 _CHEAP, _COSTLY = 180_000, 480_000  # Calls, between which it moves from the one to the other.
 _FEW = 7  # With fewer parameters the aim is nearer, and worth up to eight times the calls.
-_HEAVY = 2**16  # Unless each call works through this many bytes, as it does on many data.
+_HEAVY = 2**15  # Unless each call works through this many bytes, as it does on many data.
 _LEAST_EFFORT = 1 / 16
 _DRAWS_TESTED = 21
 

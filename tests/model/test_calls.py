@@ -173,3 +173,14 @@ def test_single_precision_still_gives_the_covariance(method, n):
     design = np.c_[np.ones(n), x]
     result = method(log_likelihood, [stats.norm(0, 10)] * 2, vectorized=True)
     assert result.covariance == pytest.approx(0.09 * np.linalg.inv(design.T @ design), rel=0.01)
+
+
+def test_a_fixed_cost_in_memory_does_not_shrink_the_batches():
+    sizes = []
+
+    def log_likelihood(p):
+        sizes.append(len(p))
+        return np.ones(10_000)[0] * -(p[:, 0] ** 2)
+
+    ok.evidence(log_likelihood, [stats.norm()], vectorized=True)
+    assert max(sizes) == 2048
