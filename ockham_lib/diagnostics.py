@@ -17,6 +17,7 @@ from ockham_lib.formatting import ABOUT, Tabular, listed
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.axis import Axis
 from ockham_lib.model.fit import Fit
+from ockham_lib.model.slips import Slips
 from ockham_lib.posterior import independent_generator
 
 _ALARM = 0.008  # The chance that each of five kinds of finding is made on a true model, at most.
@@ -29,7 +30,7 @@ _PRIOR = "a prior that does not reach the data"
 _DATA = ("scatter too large or too small", "a pattern in the residuals", "rows that are far out")
 
 
-class Prior(Protocol):
+class ReportedPrior(Protocol):
     def tails(self, theta: Array) -> Array:
         """Return the prior probability of a value as far out as each one, on its side."""
 
@@ -60,7 +61,10 @@ class Findings(Tabular):
 
 
 def examine(
-    names: tuple[str, ...], sample: Callable[[int], Array], prior: Prior | None, fit: Fit | None
+    names: tuple[str, ...],
+    sample: Callable[[int], Array],
+    prior: ReportedPrior | None,
+    fit: Fit | None,
 ) -> Findings:
     """Judge draws from the posterior against the prior and, if they are known, the data."""
     looked_for = [*(_DATA if fit else ()), *([_PRIOR] if prior and names else ())]
@@ -80,7 +84,7 @@ def examine(
     return Findings(problems, looked_for)
 
 
-def _beyond_the_prior(prior: Prior, theta: Array) -> list[int]:
+def _beyond_the_prior(prior: ReportedPrior, theta: Array) -> list[int]:
     tails = np.median(prior.tails(theta), axis=0)
     return np.flatnonzero(2 * tails * len(tails) < _ALARM / 2).tolist()
 
@@ -97,7 +101,7 @@ class _Residuals:
     def __init__(self, fit: Fit, theta: Array) -> None:
         self._fit, self._n, self._rng = fit, len(fit.y), independent_generator()
         count = max(1, _VALUES // (self._n * (1 + theta.shape[1])))
-        self._theta, self._steps = theta[:count], _NUDGE * (np.roll(theta, 1, 0) - theta)[:count]
+        self._theta, steps = theta[:count], _NUDGE * (np.roll(theta, 1, 0) - theta)[:count]
         self._axis = Axis.of(fit, theta)
         self._varying = [j for j in fit.curves.columns if np.ptp(theta[:, j])]
         self._means, self._extra = fit.means(self._theta), self._theta[:, fit.noise_columns]
@@ -106,14 +110,15 @@ class _Residuals:
         # Averaging removes the draws' own scatter, and with it a dimension for each parameter.
         self._mean = self._z.mean(axis=0) if count > 1 else self._z[0]
         self._spare = self._n - len(self._varying)
+        self._slopes = np.empty((len(self._theta), len(self._varying), self._n))
+        for j, slope in enumerate(fit.curves.slopes(fit.x, self._means, self._theta, steps)):
+            self._slopes[:, j] = fit.noise.standardised(slope, self._means, self._extra)
 
     def held_back(self) -> list[int]:
         """Name the parameter, if any, that would fit much better were the prior to let it."""
-        fit, m = self._fit, len(self._varying)
+        axes, m = self._slopes, len(self._varying)
         if not m or self._spare < 1:
             return []
-        slopes = fit.curves.slopes(fit.x, self._means, self._theta, self._steps)
-        axes = np.stack([fit.noise.standardised(s, self._means, self._extra) for s in slopes], 1)
         products, pulls = axes @ axes.mT, (axes @ self._z[:, :, None])[:, :, 0]
         sizes = np.sqrt(products.diagonal(axis1=1, axis2=2))
         pulls = np.nan_to_num(pulls / sizes)
@@ -177,15 +182,19 @@ class _Residuals:
             )
 
     def _outliers(self) -> Indices:
-        """Set the farthest rows aside one by one, so that several cannot hide each other."""
-        squares = self._mean**2
-        far = np.flatnonzero(squares > _FAR**2)
-        most = min(1 + self._n // 10, _MOST_OUTLIERS, max(self._spare - 1, 0))
-        far = far[np.argsort(-squares[far])[:most]]
-        earlier = np.arange(len(far))
-        left = squares.sum() - (np.cumsum(squares[far]) - squares[far])
-        chances = _share_exceeds(squares[far], left, 1, self._spare - earlier) * (self._n - earlier)
-        return far[: 1 + np.flatnonzero(chances < _ALARM).max(initial=-1)]
+        """Set every suspect aside, lest slips hide each other, and then put back the innocent."""
+        fit, most = self._fit, min(1 + self._n // 10, _MOST_OUTLIERS, max(self._spare - 1, 0))
+        effects = fit.noise.slip_effects(np.median(self._extra, axis=0, keepdims=True), self._n)
+        gaps = (fit.y - self._means[0]) / fit.noise.spread(self._means[:1], self._extra[:1])
+        slips = Slips.suspects(self._mean, effects, self._slopes[0], np.ravel(gaps), most)
+        while count := len(slips.rows):
+            gains, left = slips.set_aside()
+            chances = _share_exceeds(gains, gains + left, 1, self._spare - count + 1)
+            far = (chances * (self._n - count + 1) < _ALARM) & (gains > _FAR**2)
+            if far.all() and count <= most:
+                break
+            slips = slips.keeping(np.argsort(gains)[max(1, np.sum(~far) // 3) :])
+        return slips.rows[::-1]
 
     def _name(self, row: int) -> str:
         fit, axis = self._fit, self._axis

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -78,3 +80,38 @@ def test_a_probability_near_0_or_1_is_no_problem(successes):
         return stats.binom.logpmf(successes, 1000, p)
 
     assert not ok.evidence(log_likelihood, {"p": stats.uniform()}, vectorized=True).check().problems
+
+
+def far_rows(result):
+    (sentence,) = [each for each in result.check().problems if each.startswith("Far from")]
+    return [int(row) for row in re.findall(r"row (\d+)", sentence)]
+
+
+@pytest.mark.parametrize("slips", [[0], [12], [39], [5, 25], [12, 13, 14]])
+@pytest.mark.parametrize("as_matrix", [False, True])
+def test_under_correlated_noise_only_the_slips_are_named(slips, as_matrix):
+    rng = np.random.default_rng(0)
+    x = np.sort(rng.uniform(0, 10, 40))
+    covariance = np.exp(-np.abs(x - x[:, None]) / 8)
+    y = 1 + 2 * x + np.linalg.cholesky(covariance) @ ERRORS
+    y[slips] += 20
+    noise = {"sigma": covariance} if as_matrix else {"noise": ok.CorrelatedNoise(1, 8)}
+    order = rng.permutation(40)
+    if not as_matrix:
+        x, y, slips = x[order], y[order], sorted(np.argsort(order)[slips])
+    prior = [stats.norm(0, 100)] * 2
+    result = ok.curve_evidence(lambda x, a, b: a + b * x, x, y, prior=prior, **noise)
+    assert far_rows(result) == slips
+
+
+@pytest.mark.parametrize("row", [0, 4, 7])
+def test_a_slip_is_named_however_it_drags_the_curve(row):
+    x, y = np.arange(8.0), np.where(np.arange(8) == row, -999, ERRORS[:8])
+    assert far_rows(ok.linear_evidence(np.vander(x, 3), y, sigma=1, prior_sd=1000)) == [row]
+
+
+def test_the_neighbours_of_a_slip_that_drags_a_decay_are_not_named():
+    y = np.where(X == 1, 999, 50 * np.exp(-3 * X) + 5 * ERRORS)
+    prior = [stats.uniform(0, 2000), stats.uniform(-9, 39)]
+    result = ok.curve_evidence(lambda x, a, b: a * np.exp(-b * x), X, y, sigma=5, prior=prior)
+    assert far_rows(result) == [39]

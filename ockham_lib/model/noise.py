@@ -80,6 +80,10 @@ class Noise:
         """Return residuals that are independent and standard normal if the model is true."""
         return self.standardised(y - means, means, extra)
 
+    def slip_effects(self, extra: Array, n: int) -> Any:
+        """Return a matrix whose columns are in proportion to the scores of a slip in each row."""
+        return scipy.sparse.eye_array(n, format="csc")
+
     def simulate(
         self, x: Any, means: Array, extra: Array, residuals: Residuals, rng: np.random.Generator
     ) -> Array:
@@ -109,6 +113,9 @@ class KnownCovariance(Noise):
 
     def log_volume(self, extra: Array, n: int) -> Any:
         return float(np.log(self.levels * self._root.diagonal()).sum())
+
+    def slip_effects(self, extra: Array, n: int) -> Any:
+        return scipy.linalg.lapack.dtrtri(self._root, lower=True)[0]
 
 
 class Remembered(UnknownLevel):
@@ -140,6 +147,12 @@ class Remembered(UnknownLevel):
 
     def log_volume(self, extra: Array, n: int) -> Any:
         return super().log_volume(extra, n) + np.log(self._fresh(extra)) @ self._counts / 2
+
+    def slip_effects(self, extra: Array, n: int) -> Any:
+        own = 1 / np.sqrt(self._fresh(extra)[0, self._which])
+        onward = -own * np.exp(-self._gaps / extra[0, 1])[self._which]
+        places = np.r_[self._order, self._order[1:]], np.r_[self._order, self._order[:-1]]
+        return scipy.sparse.csc_array((np.r_[own, onward[1:]], places))
 
     def simulate(
         self, x: Any, means: Array, extra: Array, residuals: Residuals, rng: np.random.Generator
@@ -212,12 +225,11 @@ class AnyDistribution(Noise):
 
     def centre(self, means: Array, extra: Array) -> Array:
         given = self._given(means, extra)
+        # The median of counts is too coarse to tell anything.
         return given.mean() if self.discrete else given.median()
 
     def middles(self, means: Array, extra: Array) -> tuple[Array, Array]:
-        given = self._given(means, extra)
-        # The median of counts is too coarse to tell anything.
-        return given.mean(), given.mean() if self.discrete else given.median()
+        return self._given(means, extra).mean(), self.centre(means, extra)
 
     def spread(self, means: Array, extra: Array) -> Array:
         given = self._given(means, extra)
