@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy import special
 
 from ockham_lib import inputs, posterior
 from ockham_lib.formatting import ABOUT, Rows, Tabular, fixed, from_log, odds_text
@@ -106,7 +107,7 @@ class Comparison(Tabular):
             log_likelihood=first.log_likelihood_max - second.log_likelihood_max,
             log_ockham=first.log_ockham_factor - second.log_ockham_factor,
             log_posterior=log_prior + (first.log_evidence - second.log_evidence),
-            error=math.hypot(first.error, second.error),
+            error=0.0 if first is second else math.hypot(first.error, second.error),
         )
 
     @property
@@ -130,7 +131,7 @@ class Comparison(Tabular):
                     "log_ockham_factor": model.log_ockham_factor,
                     "log_evidence": model.log_evidence,
                     "log_bayes_factor": odds.log_bayes_factor,
-                    "error": 0.0 if name == ranking[0] else odds.error,
+                    "error": odds.error,
                     "probability": self.probabilities[name],
                 }
             )
@@ -231,8 +232,7 @@ def compare(models: Mapping[str, Evidence], prior: Mapping[str, float] | None = 
     log_evidences = np.array([model.log_evidence for model in models.values()])
     if log_evidences.max() == -math.inf:
         raise ValueError("The data rule out every one of these models; add one that allows them.")
-    log_joint = np.log(shares) + (log_evidences - log_evidences.max())
-    log_posterior = log_joint - np.logaddexp.reduce(log_joint)
+    log_posterior = special.log_softmax(np.log(shares) + (log_evidences - log_evidences.max()))
     return Comparison(
         models=dict(models),
         prior=dict(zip(models, shares.tolist(), strict=True)),

@@ -11,6 +11,11 @@ class ConvergenceError(RuntimeError):
         super().__init__(message)
         self.rough_log_evidence = rough_log_evidence
 
+    def __str__(self) -> str:
+        rough = self.rough_log_evidence
+        last = "" if rough is None else f" The last, rough log evidence was {rough:.2f}."
+        return super().__str__() + last
+
 
 class NoPeakError(ValueError):
     """The likelihood's maximum is not a smooth interior peak, so 24-11 does not apply."""

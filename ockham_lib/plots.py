@@ -40,14 +40,21 @@ _MANY_DECADES = 100  # A parameter whose draws span this ratio gets a logarithmi
 def odds_factors(odds: Odds, ax: Axes | None = None) -> Axes:
     """Draw the factors of 24-17 as bars in decibels, which add up to the posterior odds."""
     ax = ax or _new_axes()
-    labels = ["prior odds", "best fit", "Ockham factor", "posterior odds"]
-    logs = np.array([odds.log_prior, odds.log_likelihood, odds.log_ockham, odds.log_posterior])
-    lengths = np.where(np.isfinite(logs), DECIBELS_PER_NAT * logs, 0)
-    bars = ax.barh(labels, lengths, height=0.6, color=[GUIDE, LIKELIHOOD, PRIOR, POSTERIOR])
+    rows = [
+        ("prior odds", odds.log_prior, GUIDE),
+        ("best fit", odds.log_likelihood, LIKELIHOOD),
+        ("Ockham factor", odds.log_ockham, PRIOR),
+        ("posterior odds", odds.log_posterior, POSTERIOR),
+    ]
+    if not np.isfinite(odds.log_likelihood):  # As for an external result, which has no split.
+        rows[1:3] = [("Bayes factor", odds.log_bayes_factor, LIKELIHOOD)]
+    labels, logs, colours = zip(*rows, strict=True)
+    lengths = np.where(np.isfinite(logs), DECIBELS_PER_NAT * np.array(logs), 0)
+    bars = ax.barh(labels, lengths, height=0.6, color=colours)
     ax.bar_label(bars, [odds_text(value) for value in logs], padding=4)
     ax.axvline(0, color="black", linewidth=0.8)
     reach = 1.9 * max(np.abs(lengths).max(), 1)
-    ax.set(xlim=(-reach, reach), ylim=(3.5, -0.5))
+    ax.set(xlim=(-reach, reach), ylim=(len(logs) - 0.5, -0.5))
     first, second = odds.names
     ax.set_xlabel(f"← {second}      decibels      {first} →", parse_math=False)
     return ax
@@ -137,13 +144,14 @@ def priors(result: Evidence, ax: Axes | None = None, *, count: int = 15) -> Axes
     """Draw curves from the prior, with the data: what the model expected before it saw them."""
     model, ax = result._curve("plots.priors"), ax or _new_axes()
     assert result._prior is not None
+    inputs.positive(count, "count")
     draws = result._prior.draw(inputs.count(count, "count"), np.random.default_rng(0))
     axis = Axis.of(model, result.posterior_mean[None], ax.get_xlabel())
     places, curves = _curves(model, axis.places, draws)
     ax.plot(places, curves.T, _style(axis), color=PRIOR, linewidth=1)
     _draw_points(ax, axis, model.y, None)
     # One runaway curve would flatten the rest, and the data.
-    reach = _FARTHEST * max(np.abs(model.y).max(), np.nanmedian(np.abs(curves)) if count else 0)
+    reach = _FARTHEST * max(np.abs(model.y).max(), np.nanmedian(np.abs(curves)))
     if max(map(abs, ax.get_ylim())) > reach > 0:
         lowest = np.nanmin(curves, initial=model.y.min())
         ax.set_ylim(max(lowest, -reach) - reach / 20, min(ax.get_ylim()[1], reach))

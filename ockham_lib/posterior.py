@@ -35,7 +35,7 @@ def independent_generator() -> np.random.Generator:
 def frame(data: Any, **labels: Any) -> pd.DataFrame:
     import pandas as pd  # Slow to import, and only tables need it.
 
-    return pd.DataFrame(data, **{axis: list(names) for axis, names in labels.items()})
+    return pd.DataFrame(data, **labels)
 
 
 def draws_needed(level: float) -> int:
@@ -95,6 +95,7 @@ def prediction(
         curves.append(means[rows])
         if sigma is not None:
             errors = inputs.one_or_each(sigma, "sigma", n, "point of x")
+            inputs.require_positive(errors, "sigma", "for the curve alone, see low and high")
             measurements.append(curves[-1] + errors * rng.standard_normal(curves[-1].shape))
         elif not fit.noise.per_point:
             measurements.append(fit.simulate(places, curves[-1], theta[rows], rng))

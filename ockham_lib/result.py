@@ -16,8 +16,9 @@ from ockham_lib.diagnostics import Findings
 from ockham_lib.formatting import ABOUT, Rows, Tabular, fixed, to_precision
 from ockham_lib.inputs import Array
 from ockham_lib.model.fit import Fit
-from ockham_lib.model.names import by_name
+from ockham_lib.model.names import series_as_dict
 from ockham_lib.model.recorded_call import RecordedCall
+from ockham_lib.model.stated_noise import require_valid_change
 from ockham_lib.posterior import STORED_DRAWS, gaussian_draws
 
 if TYPE_CHECKING:
@@ -59,7 +60,8 @@ class Evidence(Tabular):
         The share of the prior on which the likelihood was zero, from a few thousand draws. The
         evidence is charged for it. None if the method made no draws.
     replicates
-        The independent estimates of `log_evidence` behind `error`. None without random draws.
+        The separate estimates of `log_evidence` behind `error`; on a rugged surface they share
+        some walkers. None without random draws.
     """
 
     log_evidence: float
@@ -84,7 +86,7 @@ class Evidence(Tabular):
     # The period of each angle that is measured about its peak, and 0 for other parameters.
     _periods: Any = 0.0
     _angles: tuple[str, ...] = ()  # With one peak or not.
-    _prior: diagnostics.Prior | None = None
+    _prior: diagnostics.ReportedPrior | None = None
     # Runs the method again, given changes to the prior, a factor to widen by, and what to keep.
     _refit: Callable[[Any, float, tuple[str, ...]], Evidence] | None = None
 
@@ -110,7 +112,7 @@ class Evidence(Tabular):
         """Return `sample` as a DataFrame, with a column for each parameter that is not fixed."""
         free = self.posterior_covariance.diagonal() > 0
         theta = posterior.nearest(self.sample(n, seed), self.posterior_mean, self._periods)
-        return posterior.frame(theta, columns=self.names).loc[:, free]
+        return posterior.frame(theta, columns=list(self.names)).loc[:, free]
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return each parameter's posterior `mean` and `sd`, and a central interval.
@@ -124,7 +126,7 @@ class Evidence(Tabular):
         )
         sd = np.sqrt(self.posterior_covariance.diagonal())
         columns = {"mean": self.posterior_mean, "sd": sd, "low": low, "high": high}
-        return posterior.frame(columns, index=self.names)
+        return posterior.frame(columns, index=list(self.names))
 
     def predict(self, x: Any, level: float = 0.95, *, sigma: Any = None) -> pd.DataFrame:
         """Return the curve at `x`, averaged over the posterior, for up to 20,000 points.
@@ -152,7 +154,7 @@ class Evidence(Tabular):
         `widen` stretches every other prior by that factor, but not the noise's, an angle's or a
         Dirichlet. A log-uniform prior gains decades, and one to one side of zero stays there.
         """
-        prior, widen = by_name(prior), inputs.positive(widen, "widen")
+        prior, widen = series_as_dict(prior), inputs.positive(widen, "widen")
         if self._refit is None:
             if self.method == "exact" and not (
                 prior or changes
@@ -163,6 +165,8 @@ class Evidence(Tabular):
             raise TypeError("Give the new prior as a list or by name, but not both.")
         self._require_unchanged()
         new = {**(prior or {}), **changes} if isinstance(prior, Mapping | None) else prior
+        if self._fit and self.method == "sampling" and isinstance(new, Mapping):
+            require_valid_change(self._fit.noise, new, self.names)
         taken = self._fit.curves.columns if self._fit else range(len(self.names))
         keep = tuple(name for j, name in enumerate(self.names) if j not in taken)
         result = self._refit(new, widen, keep + self._angles)

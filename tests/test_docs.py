@@ -20,7 +20,8 @@ def test_the_api_reference_has_every_public_name_and_credit():
     assert "Credit: Hubble (1929)." in page
 
 
-def test_every_example_in_the_api_reference_runs_as_printed():
+def test_every_example_in_the_api_reference_runs_without_its_prompts():
+    """What each shows is checked by the doctest that it comes from."""
     names = {}
     exec("import numpy as np, ockham_lib as ok; from ockham_lib import datasets", names)
     programs = re.findall(r"```python\n([^`]*)```\n\nThis shows", api.page())

@@ -39,7 +39,7 @@ def test_bad_values_name_the_argument_and_the_cause(argument, values, error, cau
     [
         ({"y": [1, 2]}, "3 rows but y has 2"),
         ({"y": np.ones((3, 2))}, "y has shape"),
-        ({"design": np.ones((3, 5001))}, "limit"),
+        ({"design": np.ones((3, 5001))}, "limit is 5000"),
         ({"design": pd.DataFrame({"dose": [1, None, 3]})}, "column 'dose' has missing"),
         ({"sigma": [1, 2]}, "one per point"),
         ({"sigma": 0}, "sigma must be positive"),

@@ -160,3 +160,10 @@ def test_whole_numbers_left_in_an_index_are_not_names():
     prior, peaks = pd.Series([PRIOR["b"]], index=[3]), pd.Series([0.6, 0.7], index=[8, 5])
     result = fitted(lambda x, b: b * x, prior=prior, peaks=peaks)
     assert result.log_evidence == pytest.approx(exact(X, 2, Y), abs=0.01)
+
+
+def test_a_prediction_can_be_joined_to_its_table():
+    index = pd.MultiIndex.from_product([["a", "b"], [1, 2]], names=["site", "day"])
+    table = pd.DataFrame({"dose": [1.0, 2, 3, 4]}, index)
+    result = ok.linear_evidence(table, 2 * table.dose, sigma=1e-3, prior_sd=10)
+    assert table.join(result.predict(table))["mean"].tolist() == pytest.approx([2, 4, 6, 8])

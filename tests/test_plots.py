@@ -56,7 +56,7 @@ def test_draws_survive_an_ill_conditioned_design():
     design = np.vander(np.arange(2000.0, 2030), 5)
     y = np.random.default_rng(0).normal(size=30)
     for sigma in (1, stats.uniform(0.99, 0.02)):
-        draws = ok.linear_evidence(design, y, sigma=sigma, prior_sd=1e15).sample(4000)
+        draws = ok.linear_evidence(design, y, sigma=sigma, prior_sd=1e15).sample(4000, seed=0)
         # The variances of the fitted values sum to the number of parameters.
         assert (draws[:, :5] @ design.T).var(axis=0).sum() == pytest.approx(5, rel=0.1)
 
@@ -103,3 +103,10 @@ def test_binomial_counts_are_drawn_against_expected_counts(ax):
     prior, trials = [stats.uniform()], lambda p: stats.binom(10, p)
     plots.residuals(ok.curve_evidence(lambda x, p: p, X, Y, noise=trials, prior=prior), ax=ax)
     assert ax.lines[-1].get_ydata() == pytest.approx(Y - 10 * 14 / 32, abs=0.1)
+
+
+def test_the_bars_of_an_external_result_add_up(ax):
+    models = {"theirs": ok.external_evidence(-1, 0.1), "ours": ok.simple_hypothesis(-3)}
+    plots.odds_factors(ok.compare(models, {"theirs": 1, "ours": 10}).odds("theirs", "ours"), ax)
+    factor = 10 * np.log10(np.exp(2))
+    assert [bar.get_width() for bar in ax.patches] == pytest.approx([-10, factor, factor - 10])

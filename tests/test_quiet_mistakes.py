@@ -330,3 +330,21 @@ def test_a_parameter_that_spans_decades_gets_a_logarithmic_axis():
     )
     axes = ok.plots.corner(result, Figure().subplots(2, 2))
     assert (axes[1, 0].get_xscale(), axes[1, 0].get_yscale()) == ("linear", "log")
+
+
+@pytest.mark.parametrize("table", [dict, pd.DataFrame])
+def test_a_gap_is_blamed_on_the_column_that_the_curve_reads(table):
+    gapped = np.where(np.arange(20) == 3, np.nan, X)
+    with pytest.raises(ValueError, match=r"x\['x'\] has missing values .* position 3"):
+        fitted(line_in_table, table({"notes": gapped[::-1], "x": gapped}))
+    result = fitted(line_in_table, table({"notes": gapped, "x": X}))
+    assert result.log_evidence == pytest.approx(exact(DESIGN, [3, 2], Y), abs=0.01)
+
+
+def test_a_later_sigma_is_checked_as_the_first_was():
+    with pytest.raises(ValueError, match="sigma's distribution allows negative values"):
+        fitted(sigma=stats.uniform(0.1, 1)).with_prior(sigma=stats.norm(1, 1))
+    with pytest.raises(ValueError, match="sigma is no parameter"):
+        fitted().with_prior(sigma=1)
+    with pytest.raises(ValueError, match="sigma must be positive"):
+        fitted().predict([1], sigma=-1)

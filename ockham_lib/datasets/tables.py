@@ -71,6 +71,7 @@ def read(
         raise TypeError(f"read has no option {refused[0]!r}; choose columns with x, y and sigma.")
     spelling = Spelling(**{key: options.pop(key) for key in vars(Spelling()) if key in options})
     names = options.pop("names", None)
+    names = None if names is None else [*map(str, names)]
     header = options.pop("header", "infer")
     header = (0 if names is None else None) if header == "infer" else header
     count = options.pop("nrows", None)
@@ -93,7 +94,8 @@ def read(
     for key, j in places.items():
         if "\ufffd" in labels[j] and isinstance(wanted[key], str):
             labels[j] = str(wanted[key])
-    return _measurements(cells, labels, places, spelling, str(getattr(path, "name", "")))
+    credit = Path(str(getattr(path, "name", "") if hasattr(path, "read") else path)).name
+    return _measurements(cells, labels, places, spelling, credit)
 
 
 def _cells(path: Any, options: dict[str, Any], header: int, count: int | None) -> pd.DataFrame:

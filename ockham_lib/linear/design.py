@@ -1,18 +1,15 @@
-"""A linear model's curve and prior, as its result remembers them."""
+"""A linear model's curve, as its result remembers it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
 from ockham_lib.model import predictors
-from ockham_lib.model.distributions import described, draw, tail
 from ockham_lib.model.names import default_names
 
 
@@ -64,38 +61,6 @@ class Design:
         return [np.broadcast_to(column, means.shape) for panel in panels for column in panel.T]
 
 
-@dataclass(frozen=True)
-class GaussianPrior:
-    """The coefficients' prior (24-29), and that of any unknown sigma.
-
-    `root` holds their standard deviations, or is an upper triangular root of their covariance.
-    """
-
-    mean: Array
-    root: Array
-    sigma: Any
-
-    @property
-    def _sd(self) -> Array:
-        return (
-            np.linalg.norm(self.root, axis=1) if self.root.ndim == 2 else self.root + 0 * self.mean
-        )
-
-    def tails(self, theta: Array) -> Array:
-        tails = special.ndtr(-np.abs(theta[:, : len(self.mean)] - self.mean) / self._sd)
-        return tails if self.sigma is None else np.c_[tails, tail(self.sigma, theta[:, -1])]
-
-    def described(self) -> list[str]:
-        normals = map(described, map(scipy.stats.norm, self.mean, self._sd))
-        texts = ["jointly " * (self.root.ndim == 2) + each for each in normals]
-        return texts if self.sigma is None else [*texts, described(self.sigma)]
-
-    def draw(self, count: int, rng: np.random.Generator) -> Array:
-        normal = rng.standard_normal((count, len(self.mean)))
-        theta = self.mean + (normal @ self.root.T if self.root.ndim == 2 else normal * self.root)
-        return theta if self.sigma is None else np.c_[theta, draw(self.sigma, count, rng)]
-
-
 def design_panels(design: Any, n: int) -> tuple[list[NDArray[Any]], tuple[str, ...]]:
     """Return side-by-side 2-d pieces of the design, and a name for each column.
 
@@ -122,16 +87,3 @@ def design_panels(design: Any, n: int) -> tuple[list[NDArray[Any]], tuple[str, .
             "(np.column_stack turns a list of columns into rows)."
         )
     return panels, names
-
-
-def prior_widths(prior_sd: Any, m: int) -> Array:
-    """Return positive, finite prior widths: one, or one per column."""
-    try:
-        array = inputs.one_or_each(prior_sd, "prior_sd", m, "column")
-    except ValueError:
-        if np.any(np.asarray(prior_sd, dtype=object) == np.inf):
-            raise ValueError(f"prior_sd is infinite. {inputs.IMPROPER}") from None
-        raise
-    advice = "to pin a parameter to its prior_mean, give it a very small width"
-    inputs.require_positive(array, "prior_sd", advice)
-    return array

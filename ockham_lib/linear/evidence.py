@@ -13,14 +13,15 @@ from numpy.typing import ArrayLike
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
-from ockham_lib.linear.design import Design, GaussianPrior, design_panels, prior_widths
+from ockham_lib.linear.design import Design, design_panels
 from ockham_lib.linear.least_squares import EPSILON, Observations, System, best_fit, sharpen
+from ockham_lib.linear.prior import GaussianPrior, read_prior
 from ockham_lib.linear.unknown_noise import integrate_noise
 from ockham_lib.model import predictors
 from ockham_lib.model.distributions import LOG_ROOT_2PI
 from ockham_lib.model.fit import Fit
 from ockham_lib.model.marginal import Marginal
-from ockham_lib.model.names import in_order, require_same_row_order
+from ockham_lib.model.names import require_same_row_order
 from ockham_lib.model.noise import KnownCovariance, Noise
 from ockham_lib.model.recorded_call import RecordedCall
 from ockham_lib.model.stated_noise import read_sigma
@@ -101,31 +102,10 @@ def linear_evidence(
     columns = [len(names)] * len(noise.names)
     fit = Fit(Design(basis, names), x, inputs.kept(values), noise, columns, inputs.row_labels(y))
     stated = {"prior_sd": prior_sd, "prior_mean": prior_mean, "prior_cov": prior_cov}
-    result = _evidence(fit, panels, names, _prior(names, sigma if columns else None, **stated))
+    result = _evidence(fit, panels, names, read_prior(names, sigma if columns else None, **stated))
     if basis is None:
         return result
     return replace(result, _recorded=(RecordedCall.of(basis, x),))
-
-
-def _prior(
-    names: tuple[str, ...], sigma: Any, prior_sd: Any, prior_mean: Any, prior_cov: Any
-) -> GaussianPrior:
-    m, owner = len(names), "design's columns"
-    if (prior_sd is None) == (prior_cov is None):
-        raise TypeError(f"Give either prior_sd or prior_cov. {inputs.IMPROPER}")
-    mean = in_order(prior_mean, names, "prior_mean", owner)
-    mean = inputs.one_or_each(mean, "prior_mean", m, "column") + np.zeros(m)
-    if prior_cov is None:
-        widths = prior_widths(in_order(prior_sd, names, "prior_sd", owner), m)
-        return GaussianPrior(mean, widths.copy(), sigma)
-    if hasattr(prior_cov, "columns"):
-        columns = in_order(dict(prior_cov.items()), names, "prior_cov", owner)
-        prior_cov = [in_order(column, names, "prior_cov", owner) for column in columns]
-    # Reversing the order turns a lower triangular root into an upper one.
-    sd, root = inputs.correlation_root(np.flip(prior_cov), "prior_cov")
-    if len(sd) != m:
-        raise ValueError(f"prior_cov has {len(sd)} rows; give one for each of the {m} columns.")
-    return GaussianPrior(mean, np.flip(sd[:, None] * root), sigma)
 
 
 def _evidence(
@@ -177,7 +157,7 @@ def _with_prior(
         stated |= {"prior_sd": 1, "prior_mean": 0, "prior_cov": None}
     sigma = stated.pop("sigma")
     return _evidence(
-        fit, panels, names, _prior(names, sigma if fit.noise.names else None, **stated)
+        fit, panels, names, read_prior(names, sigma if fit.noise.names else None, **stated)
     )
 
 

@@ -33,8 +33,7 @@ class NoisePosterior:
         """Return the mean and covariance of the parameters, with sigma last."""
         means, within = self.model.moments(self.sigmas, self.weights)
         means, within = np.c_[means, self.sigmas], np.pad(within, (0, 1))
-        mean = self.weights @ means
-        return mean, within + (self.weights * (means - mean).T) @ (means - mean)
+        return self.weights @ means, within + np.cov(means.T, aweights=self.weights, bias=True)
 
     def sample(self, size: int, rng: np.random.Generator) -> Array:
         """Draw sigma from the nodes, and then the parameters given sigma."""

@@ -1,6 +1,7 @@
 """Handing rows of parameters to the reader's functions: as one vector, or by name."""
 
 import inspect
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from ockham_lib.inputs import Array
-from ockham_lib.model.prior import Prior
 from ockham_lib.model.stated_prior import StatedPrior
 
 _UNNAMED = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
@@ -50,9 +50,9 @@ class ByName:
         return values[:, 0] if np.shape(values) == (len(theta), 1) else values
 
 
-def taking_vectors(function: Callable[..., Any], prior: Prior, vectorized: bool) -> Any:
+def taking_vectors(function: Callable[..., Any], prior: StatedPrior, vectorized: bool) -> Any:
     """Return a likelihood as a function of the whole vector, whether or not it names its parts."""
-    names = prior.stated.names
+    names = prior.names
     if not callable(function):
         raise TypeError(
             "log_likelihood must be a function of the parameters; "
@@ -66,16 +66,31 @@ def taking_vectors(function: Callable[..., Any], prior: Prior, vectorized: bool)
             "give prior as a dict by those names."
         )
     by_name = ByName.of(function, names, "log_likelihood")
-    if len(names) == 1 and not vectorized:
-        # One argument, named as the one parameter is, may still be meant as the vector.
-        try:
-            with np.errstate(all="ignore"):
-                by_name(prior.typical)
-        except (IndexError, TypeError):
-            return function
-        except (ArithmeticError, ValueError):
-            pass
+    if len(names) > 1 or vectorized:
+        return by_name
+    # One argument, named as the one parameter is, may still be meant as the vector.
+    point = prior.draw(1, np.random.default_rng(0))[0]
+    as_number, as_vector = _one_value(by_name, point), _one_value(function, point)
+    if as_number is None or as_vector is None:
+        return by_name if as_vector is None else function
+    if not np.isclose(as_number, as_vector, equal_nan=True):
+        raise ValueError(
+            f"log_likelihood gives one value if {names[0]!r} is a number, and another if it is a "
+            "vector of one. Give prior as a list, so that it gets the vector; for the number, "
+            f"begin it with {names[0]} = {names[0]}[0]."
+        )
     return by_name
+
+
+def _one_value(function: Callable[[Array], Any], point: Array) -> float | None:
+    """Return a function's value, or None if it cannot take the point in this form."""
+    with (
+        suppress(ArithmeticError, IndexError, TypeError, ValueError),
+        np.errstate(all="ignore"),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return float(np.asarray(function(point.copy())).item())
+    return None
 
 
 def of_free(function: Callable[[Array], Any], prior: StatedPrior) -> Callable[[Array], Any]:

@@ -132,7 +132,7 @@ class Caller:
         self.n_calls += len(theta)
         if self.n_calls > self.max_calls:
             raise ConvergenceError(
-                f"No converged answer within {self.max_calls:,.0f} likelihood calls{self._hint()}. "
+                f"No converged answer within {self.max_calls:,.0f} likelihood calls. "
                 "Try parameters in which the posterior is less curved (for a curve, subtract a "
                 "typical value from x, such as a year), narrower priors, or (for evidence) a "
                 "larger search, max_calls or tolerance; failing those, use a nested sampler.",
@@ -151,10 +151,16 @@ class Caller:
             )
         return (call,)
 
-    def _hint(self) -> str:
-        if self.best_so_far is None:
-            return ""
-        return f": estimates of the log evidence, lately {self.best_so_far:.2f}, still disagreed"
+    def overflows_at(self, point: Array) -> bool:
+        """Tell whether a NaN comes from leaving floating point's range, not from bad arithmetic."""
+        self.n_calls += 1
+        events: list[str] = []
+        with np.errstate(all="call", call=lambda event, _: events.append(event)):
+            try:
+                self.batch.function((point[None] if self.batch.vectorized else point).copy())
+            except OverflowError:
+                return True
+        return bool(events) and events[0] in ("overflow", "underflow")
 
     def _in_batches(self, theta: Array) -> Array:
         done: list[Array] = []

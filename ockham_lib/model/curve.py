@@ -89,6 +89,7 @@ class Function:
                 return self._f(places, *typical[self.columns])
 
         x, example = predictors.tried(trial, given)
+        predictors.require_filled(x, example)
         return x, np.size(example) if np.ndim(example) else predictors.count(given)
 
     def __call__(self, x: Any, n: int, theta: Array) -> Array:

@@ -9,12 +9,11 @@ import numpy as np
 from ockham_lib.inputs import Array
 from ockham_lib.model.calls import Caller
 from ockham_lib.model.folding import Folding
+from ockham_lib.model.overflow import Overflows
 from ockham_lib.model.prior import Prior
 
 _STANDS_FOR_ZERO = -1e100  # People write -1e300 where they mean minus infinity.
 _WEIGHTLESS = 60.0
-_HOPELESS = 15.0  # How far below its best the posterior must be, where a formula overflows.
-_OVERFLOWS_TRACED = 16  # From each batch, and at the end; the likeliest under the prior first.
 GRAINY = 0.02  # The most that rounding the parameters may move log L.
 
 
@@ -27,14 +26,14 @@ class Model:
         self.excluded = 0.0  # The share of the prior that has no likelihood.
         self.coarse = False  # Whether the likelihood has only single precision.
         self._best_likelihood = self._best_posterior = -np.inf
-        self._best_point, self._overflows = np.empty(0), np.empty((0, prior.m))
+        self._best_point, self._overflows = np.empty(0), Overflows(caller, prior)
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Let far-flung trial points overflow quietly, and check afterwards that it was safe."""
         with self.caller.running(), np.errstate(all="ignore"):
             yield
-            self._check_overflows()
+            self._overflows.require_hopeless(self._best_point, self._best_posterior)
 
     def examine(self, u: Array, values: Array) -> None:
         """Learn what kind of function this is, from draws of the prior and their log L."""
@@ -109,48 +108,6 @@ class Model:
             best = np.argmax(cleaned + log_prior)
             self._best_posterior, self._best_point = cleaned[best] + log_prior[best], theta[best]
         if broken.any():
-            self._excuse(theta[broken], values[broken])
+            broken[broken] = self._matters(self.prior.log_density(theta[broken]))
+            self._overflows.excuse(theta[broken], values[broken])
         return cleaned
-
-    def _excuse(self, theta: Array, values: Array) -> None:
-        """Allow a NaN where the prior has no weight, or for now where a formula overflowed."""
-        log_prior = self.prior.log_density(theta)
-        order = np.argsort(-log_prior)
-        for row in order[self._matters(log_prior[order])][:_OVERFLOWS_TRACED]:
-            if not self._overflows_at(theta[row]):
-                raise ValueError(
-                    f"log_likelihood is {values[row]} at {self.prior.describe(theta[row], 16)}. "
-                    "Choose a prior that excludes impossible parameters, or say where it holds "
-                    "with allowed=. Returning -inf there would charge the model for them."
-                )
-            self._overflows = np.vstack([self._overflows, theta[row]])
-
-    def _overflows_at(self, theta: Array) -> bool:
-        """Tell whether a NaN comes from leaving floating point's range, not from bad arithmetic."""
-        events: list[str] = []
-        batch = self.caller.batch
-        with np.errstate(all="call", call=lambda event, _: events.append(event)):
-            try:
-                batch.function((theta[None] if batch.vectorized else theta).copy())
-            except OverflowError:
-                return True
-        return bool(events) and events[0] in ("overflow", "underflow")
-
-    def _check_overflows(self) -> None:
-        """Find where each overflow begins, and require the fit to be hopeless there."""
-        if not len(self._overflows) or not len(self._best_point):
-            return
-        likeliest = np.argsort(-self.prior.log_density(self._overflows))[:_OVERFLOWS_TRACED]
-        bad = self._overflows[likeliest]
-        good = np.tile(self._best_point, (len(bad), 1))
-        for _ in range(20):
-            middle = (good + bad) / 2
-            finite = (self.caller(middle) < np.inf)[:, None]
-            good, bad = np.where(finite, middle, good), np.where(finite, bad, middle)
-        heights = self.caller(good) + self.prior.log_density(good)
-        if heights.max() > self._best_posterior - _HOPELESS:
-            raise ValueError(
-                f"log_likelihood overflows near {self.prior.describe(bad[heights.argmax()])}, "
-                "where the fit is still good. Rewrite it in logarithms or ratios, as with "
-                "scipy.special.expit and numpy.logaddexp, or narrow the prior."
-            )

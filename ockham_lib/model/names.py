@@ -29,7 +29,7 @@ def in_order(values: Any, names: Sequence[str], argument: str, owner: str) -> An
     return list(labelled.values())
 
 
-def by_name(prior: Any) -> Any:
+def series_as_dict(prior: Any) -> Any:
     """Return a pandas Series that has names as a dict, and anything else as it is."""
     labelled = hasattr(prior, "iloc") and prior.ndim == 1 and prior.index.dtype.kind not in "iu"
     return dict(prior.items()) if labelled else prior

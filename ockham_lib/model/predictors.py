@@ -51,6 +51,23 @@ def copied(x: Any, indices: bool = False) -> Any:
     return table
 
 
+def require_filled(x: Any, curve: Any) -> None:
+    """Name a column whose gaps leave gaps in the curve. Those in unused columns do no harm."""
+    gaps = _missing(curve)
+    if not is_table(x) or gaps.all() or not gaps.any():
+        return
+    for name, column in columns(x).items():
+        missing = _missing(column)
+        if missing.shape == gaps.shape and missing.any() and gaps[missing].all():
+            inputs.numbers(column, f"x[{name!r}]")
+
+
+def _missing(part: Any) -> Any:
+    return np.asarray(
+        part.isna() if hasattr(part, "isna") else comparable(part) != comparable(part)
+    )
+
+
 def arranged(x: Any, like: Any) -> Any:
     """Give a new table the order and the codes of an old one's columns, which a curve may use."""
     if not (is_table(x) and columns(like) and is_table(like)):

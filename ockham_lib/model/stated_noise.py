@@ -126,6 +126,16 @@ def read_sigma(sigma: Any, n: int, taken: Collection[str]) -> Noise:
     return Noise(inputs.kept(levels))
 
 
+def require_valid_change(noise: Noise, changes: Mapping[Any, Any], names: Collection[str]) -> None:
+    """Hold a curve's new prior to what was asked of its noise's priors at first."""
+    if "sigma" in changes and "sigma" not in names:
+        raise ValueError(
+            "sigma is no parameter of this model, so it has no prior to change. For other noise, "
+            "call curve_evidence again."
+        )
+    _own_priors({name: changes[name] for name in noise.priors if name in changes}, ())
+
+
 def _own_priors(priors: dict[str, Any], taken: Collection[str]) -> dict[str, Any]:
     """Check that the noise's parameters are positive, and name them apart from the curve's."""
     renamed = {}

@@ -14,7 +14,7 @@ import scipy
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
 from ockham_lib.model.distributions import described, draw, tail
-from ockham_lib.model.names import by_name, default_names
+from ockham_lib.model.names import default_names, series_as_dict
 from ockham_lib.model.widening import widened
 
 PriorLike = Iterable[Any] | Mapping[Any, Any]
@@ -129,7 +129,7 @@ def _part(names: tuple[str, ...], given: Any) -> _Single:
 
 def named_parts(prior: PriorLike) -> Parts:
     """Return a prior given as a dict, a list or one distribution as a dict by tuples of names."""
-    if not isinstance(prior := by_name(prior), Mapping):
+    if not isinstance(prior := series_as_dict(prior), Mapping):
         listed = list(prior) if isinstance(prior, Iterable) else [prior]
         prior = dict(zip(default_names(len(listed)), listed, strict=True))
     keys = [tuple(map(str, key)) if isinstance(key, tuple) else (str(key),) for key in prior]
@@ -167,6 +167,14 @@ class StatedPrior:
     @property
     def plain(self) -> bool:
         return all(type(part) is _Single for part in self.parts.values())
+
+    @property
+    def has_shares(self) -> bool:
+        return any(isinstance(part, _Shares) for part in self.parts.values())
+
+    def names_of(self, free: Iterable[int]) -> tuple[str, ...]:
+        """Name the parameters that these free ones move."""
+        return tuple(self.free[j][0] for j in free)
 
     def from_free(self, free: Array) -> Array:
         """Turn rows of free parameters into rows of the reader's."""

@@ -10,6 +10,8 @@ from ockham_lib.inputs import Array
 from ockham_lib.model.distributions import arguments, described, family
 from ockham_lib.model.marginal import Marginal
 
+_LOG_LARGEST = math.log(1e150)  # So that a parameter's square is still a number.
+
 
 def widened(prior: Any, factor: float) -> Any:
     """Stretch a prior about its middle, or from an edge at which it is densest."""
@@ -18,24 +20,36 @@ def widened(prior: Any, factor: float) -> Any:
         prior = scipy.stats.uniform(low, high - low)
     if family(prior) == "reciprocal_gen":  # Its width is its number of decades.
         given = arguments(prior)
-        extra = (given["b"] / given["a"]) ** ((factor - 1) / 2)
-        return scipy.stats.loguniform(**given | {"a": given["a"] / extra, "b": given["b"] * extra})
+        extra = math.log(given["b"] / given["a"]) * (factor - 1) / 2
+        if np.abs(np.log([given["a"], given["b"]])).max() + extra > _LOG_LARGEST:
+            raise ValueError(
+                f"widen is {factor:g}, which multiplies the decades of a prior that is "
+                f"{described(prior)}, and leaves floating point's range. Use a smaller factor."
+            )
+        ends = {"a": given["a"] / math.exp(extra), "b": given["b"] * math.exp(extra)}
+        return scipy.stats.loguniform(**given | ends)
+    if family(prior) == "uniform_gen":
+        return _widened_uniform(low, high, factor)
     if not hasattr(prior, "dist"):
         return Stretched(prior, factor)
     anchor = prior.median()
-    if family(prior) == "uniform_gen":
-        if low * high == 0:
-            anchor = 0
-        elif low * high > 0 and factor > 1:
-            limit = min(low, high, key=abs) * factor / (factor - 1)
-            anchor = min(anchor, limit, key=abs)
-    elif np.isfinite(low) and np.isinf(high) and prior.pdf(prior.ppf(0.01)) >= prior.pdf(anchor):
+    if np.isfinite(low) and np.isinf(high) and prior.pdf(prior.ppf(0.01)) >= prior.pdf(anchor):
         anchor = low
     elif np.isfinite([low, high]).any():
         return Stretched(prior, factor)
     given = arguments(prior)
     moved = {"loc": anchor + factor * (given["loc"] - anchor), "scale": factor * given["scale"]}
     return prior.dist(**given | moved)
+
+
+def _widened_uniform(low: float, high: float, factor: float) -> Any:
+    width = factor * (high - low)
+    start = (low + high - width) / 2
+    if low >= 0:
+        start = max(start, 0) if low else 0
+    elif high <= 0:
+        start = min(start, -width) if high else -width
+    return scipy.stats.uniform(start, width)
 
 
 class Stretched:

@@ -13,7 +13,7 @@ from ockham_lib import inputs
 from ockham_lib.model.arguments import ByName
 from ockham_lib.model.curve import Function, match_arguments
 from ockham_lib.model.fit import Fit
-from ockham_lib.model.names import by_name, require_same_row_order
+from ockham_lib.model.names import require_same_row_order, series_as_dict
 from ockham_lib.model.prior import Prior
 from ockham_lib.model.stated_noise import StatedNoise
 from ockham_lib.model.stated_prior import PriorLike, flattened, named_parts
@@ -83,7 +83,7 @@ def curve_evidence(
     """
     if unknown := sorted(options.keys() - _OPTIONS):
         raise TypeError(f"curve_evidence has no option {unknown[0]!r}; choose from {_OPTIONS}.")
-    prior = by_name(prior)
+    prior = series_as_dict(prior)
     stated = StatedNoise.of(sigma, noise, f, prior)
     values, labels = inputs.response(y).astype(float), inputs.row_labels(y)
     require_same_row_order(labels, x=x, sigma=sigma)

@@ -26,6 +26,7 @@ from ockham_lib.nonlinear.search import hints
 from ockham_lib.result import Evidence
 
 MAX_PARAMETERS = 30
+_MAX_CALLS = 5_000_000
 _RECORDED_DRAWS = 1000  # Of the prior, at which a later change to `allowed` would show.
 
 
@@ -37,7 +38,7 @@ def evidence(
     allowed: Callable[..., Any] | None = None,
     seed: Any = 0,
     tolerance: float | None = None,
-    max_calls: int = 5_000_000,
+    max_calls: int = _MAX_CALLS,
     search: float = 1,
     peaks: ArrayLike | None = None,
     workers: Workers = 1,
@@ -114,22 +115,21 @@ def evidence(
         raise ValueError(
             "peaks has a point outside the prior's support; drop it or widen the prior."
         )
-    function, rng = taking_vectors(log_likelihood, joint, vectorized), inputs.generator(seed)
-    model = Model(Caller(of_free(function, stated), vectorized, max_calls, workers), joint)
+    function, rng = taking_vectors(log_likelihood, stated, vectorized), inputs.generator(seed)
+    caller = Caller(of_free(function, stated), vectorized, max_calls, workers)
     run = partial(sampled_evidence, rng=rng, search=search, peaks=peaks)
     if allowed is None:
-        result = run(model, tolerance=tolerance)
+        result = replace(run(Model(caller, joint), tolerance=tolerance), _prior=stated)
     else:
-        by_name = isinstance(function, ByName)
-        condition = Allowed.of(allowed, stated, by_name=by_name)
-        joint.stated = replace(stated, allowed=condition)
-        result = _renormalised(partial(run, tolerance=tolerance and tolerance / 2**0.5), model)
+        condition = Allowed.of(allowed, stated, by_name=isinstance(function, ByName))
+        run = partial(run, tolerance=tolerance and tolerance / 2**0.5)
+        result = _renormalised(run, caller, replace(stated, allowed=condition))
         verdicts = RecordedCall.of(condition, stated.draw(_RECORDED_DRAWS, inputs.generator(0)))
         result = replace(result, _recorded=(*result._recorded, verdicts))
     options = {"vectorized": vectorized, "allowed": allowed, "seed": seed, "tolerance": tolerance}
     options |= {"max_calls": max_calls, "search": search, "workers": workers}
     again = partial(_again, partial(evidence, log_likelihood, **options), peaks)
-    return replace(result, _prior=joint.stated, _refit=partial(stated.refit, again))
+    return replace(result, _refit=partial(stated.refit, again))
 
 
 def _again(method: Callable[..., Evidence], peaks: Array, prior: PriorLike) -> Evidence:
@@ -138,22 +138,36 @@ def _again(method: Callable[..., Evidence], peaks: Array, prior: PriorLike) -> E
     return method(prior, peaks=kept if len(kept) else None)
 
 
-def _renormalised(run: Callable[[Model], Evidence], model: Model) -> Evidence:
+def _renormalised(
+    run: Callable[[Model], Evidence], caller: Caller, stated: StatedPrior
+) -> Evidence:
     """Divide by the allowed region's prior probability: the evidence of a likelihood of 1."""
-    prior, one = model.prior, Caller(lambda free: np.zeros(len(free)), True, model.caller.max_calls)
+    prior = Prior(stated, max_parameters=MAX_PARAMETERS)
+    one = Caller(lambda free: np.zeros(len(free)), True, max(caller.max_calls, _MAX_CALLS))
     try:
         region = run(Model(one, prior))
     except ConvergenceError:
+        if one.n_calls > one.max_calls:
+            raise ConvergenceError(
+                "The share of the prior on which allowed holds could not be measured to the "
+                "tolerance. Raise tolerance or max_calls."
+            ) from None
         region = None
     if region is None or region.log_evidence == -math.inf:
         raise ValueError(
             "allowed holds on too little of the prior to measure. Check it, or choose parameters "
             "that meet it by construction, such as a first value and positive steps from it."
         )
-    prior.stated, found = replace(prior.stated, share=math.exp(region.log_evidence)), run(model)
+    try:
+        found = run(Model(caller, prior))
+    except ConvergenceError as error:
+        if error.rough_log_evidence is not None:
+            error.rough_log_evidence -= region.log_evidence
+        raise
     return replace(
         found,
         log_evidence=found.log_evidence - region.log_evidence,
         error=math.hypot(found.error, region.error),
         replicates=None if found.replicates is None else found.replicates - region.log_evidence,
+        _prior=replace(stated, share=math.exp(region.log_evidence)),
     )

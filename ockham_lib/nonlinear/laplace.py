@@ -59,7 +59,12 @@ def laplace_evidence(
     stated = joint.stated
     if not joint.m:
         raise ValueError("prior is empty or all fixed; such a model is a simple_hypothesis.")
-    function = of_free(taking_vectors(log_likelihood, joint, vectorized), stated)
+    if stated.has_shares:
+        raise ValueError(
+            "prior has a dirichlet, whose shares are tied together, so that 24-11 does not apply; "
+            "use evidence instead."
+        )
+    function = of_free(taking_vectors(log_likelihood, stated, vectorized), stated)
     model = Model(Caller(function, vectorized, max_calls=20_000_000), joint)
     with model.running():
         rng, no_hints = np.random.default_rng(0), np.empty((0, joint.m))
@@ -92,6 +97,7 @@ def laplace_evidence(
         n_calls=model.caller.n_calls,
         excluded=model.excluded,
         _sample=partial(gaussian_draws, estimate.copy(), root),
+        _angles=stated.names_of(survey.angles.indices),
         _prior=stated,
         _recorded=recorded,
         _refit=partial(

@@ -73,7 +73,7 @@ def sampled_evidence(
         excluded=model.excluded,
         replicates=sample.replicates,
         _periods=periods,
-        _angles=tuple(stated.free[j][0] for j in survey.angles.indices),
+        _angles=stated.names_of(survey.angles.indices),
         _sample=StoredDraws(draws, model.caller.batch, stated, sample.folding),
         _recorded=recorded,
     )

@@ -148,3 +148,8 @@ def test_a_long_file_is_checked_to_its_end():
     ]:
         with pytest.raises(ValueError, match=message):
             read("\n".join(rows + ending))
+
+
+def test_names_may_be_any_sequence():
+    data = read("1,2\n3,4\n", x="7", y="8", names=np.array([7, 8]))
+    assert (data.x.tolist(), data.y.tolist(), data.y_label) == ([1, 3], [2, 4], "8")

@@ -86,6 +86,17 @@ def test_the_calls_are_counted():
     assert (result.method, result.n_calls) == ("sampling", len(calls))
 
 
+def test_calls_that_trace_an_overflow_are_counted():
+    calls = []
+
+    def log_likelihood(p):
+        calls.append(p)
+        return np.log(np.exp(p[0]) / (1 + np.exp(p[0]))) - p[0] ** 2
+
+    result = ok.evidence(log_likelihood, [stats.norm(0, 1000)], tolerance=0.1)
+    assert result.n_calls == len(calls)
+
+
 def test_batches_are_sized_by_memory():
     y = np.random.default_rng(0).normal(size=300_000)
     tracemalloc.start()

@@ -137,3 +137,32 @@ def test_a_condition_that_mixes_rows_is_called_on_one_at_a_time():
 def test_bad_priors_are_explained(prior, options, error, message):
     with pytest.raises(error, match=message):
         ok.evidence(lambda a, b: -(a**2) - b**2, prior, **options)
+
+
+def test_one_parameter_that_reads_both_ways_is_right_or_refused():
+    design, y = np.array([[1.0], [2], [3]]), np.array([2.0, 4, 7])
+    prior = {"beta": stats.norm(0, 10)}
+    result = ok.evidence(lambda beta: stats.norm.logpdf(y - design @ beta).sum(), prior)
+    expected = stats.multivariate_normal(cov=100 * design @ design.T + np.eye(3)).logpdf(y)
+    assert result.log_evidence == pytest.approx(expected, abs=0.01)
+    with pytest.raises(ValueError, match="one value if 'beta' is a number, and another"):
+        ok.evidence(lambda beta: stats.norm.logpdf(y - np.dot(design, beta)).sum(), prior)
+
+
+@pytest.mark.parametrize(("start", "support"), [(1, (0, 400)), (-3, (-400, 0))])
+def test_a_prior_widened_twice_does_not_cross_zero(start, support):
+    assert widened(widened(stats.uniform(start, 2), 100), 2).support() == support
+
+
+def test_too_many_decades_are_refused():
+    with pytest.raises(ValueError, match=r"widen is 1000.*smaller factor"):
+        widened(stats.loguniform(0.1, 10), 1000)
+
+
+def test_a_run_that_ends_early_is_not_blamed_on_its_allowed_region():
+    def run(**options):
+        prior = {"a": stats.norm(), "b": stats.norm()}
+        ok.evidence(lambda a, b: 0 * a - 7, prior, allowed=lambda a, b: a < b, **options)
+
+    with pytest.raises(ok.ConvergenceError, match="within 10,000 likelihood calls"):
+        run(max_calls=10_000, vectorized=True)

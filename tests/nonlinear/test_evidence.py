@@ -177,7 +177,7 @@ def test_a_loose_run_still_reaches_the_ends_of_a_ridge():
     results = [
         run(problem.log_likelihood, problem.prior, tolerance=0.1, seed=seed) for seed in range(20)
     ]
-    assert np.mean([r.log_evidence for r in results]) == pytest.approx(problem.truth(), abs=0.1)
+    assert np.mean([r.log_evidence for r in results]) == pytest.approx(problem.truth(), abs=0.06)
 
 
 def test_the_whole_decomposition_matches_the_linear_model():

@@ -5,7 +5,7 @@ from scipy import stats
 import ockham_lib as ok
 from benchmarks.problems import log_normal, mixture
 
-BOX = stats.uniform(-5, 10)
+BOX, TURN = stats.uniform(-5, 10), stats.uniform(0, 2 * np.pi)
 
 
 @pytest.mark.parametrize("units", [[1, 1], [1e-12, 1e12], [1e100, 1e-100]])
@@ -59,3 +59,13 @@ def test_fifty_parameters():
 def test_no_result_without_a_peak(log_likelihood, prior, message):
     with pytest.raises(ok.NoPeakError, match=message):
         ok.laplace_evidence(log_likelihood, prior)
+
+
+def test_an_angle_is_not_widened():
+    result = ok.laplace_evidence(lambda phase: 50 * np.cos(phase - 2), {"phase": TURN})
+    assert result.with_prior(widen=3).log_evidence == pytest.approx(50 - np.log(100 * np.pi) / 2)
+
+
+def test_a_dirichlet_prior_is_refused_by_name():
+    with pytest.raises(ValueError, match="prior has a dirichlet"):
+        ok.laplace_evidence(lambda p, q: np.log(p * q), {("p", "q"): stats.dirichlet([1, 1])})

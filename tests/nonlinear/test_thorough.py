@@ -79,7 +79,9 @@ def test_thirty_parameters():
 
 def test_a_tolerance_that_cannot_be_met_raises_with_the_rough_estimate():
     problem = COMPONENTS["2 tones"]
-    with pytest.raises(ok.ConvergenceError, match="still disagreed") as refusal:
+    with pytest.raises(
+        ok.ConvergenceError, match="within 400,000 .* rough log evidence was -"
+    ) as refusal:
         ok.evidence(
             problem.log_likelihood, problem.prior, vectorized=True, tolerance=1e-4, max_calls=4e5
         )
@@ -251,3 +253,19 @@ def test_the_default_settles_sooner_for_a_likelihood_of_many_data():
         return accepted_error(None, model), accepted_error(0.001, model)
 
     assert (accepted(10), accepted(20_000)) == ((0.0025, 0.001), (0.02, 0.001))
+
+
+@pytest.mark.parametrize("order", ["a1 a2 t1 t2 c", "c a1 a2 t1 t2", "a1 a2 c t1 t2"])
+def test_a_baseline_that_shares_the_heights_prior_does_not_hide_the_components(order):
+    x, names = np.linspace(0, 1, 60), order.split()
+
+    def curve(a1, a2, t1, t2, c):
+        return c + a1 * np.exp(-200 * (x - t1) ** 2) + a2 * np.exp(-200 * (x - t2) ** 2)
+
+    def log_likelihood(p):
+        means = curve(**dict(zip(names, p.T[:, :, None], strict=True)))
+        return -50 * ((means - curve(1, 3, 0.2, 0.8, 2)) ** 2).sum(axis=1)
+
+    prior = {name: stats.uniform(0, 1 if name[0] == "t" else 5) for name in names}
+    means = ok.evidence(log_likelihood, prior, vectorized=True).summary()["mean"]
+    assert means[["a1", "a2", "t1", "t2"]].tolist() == pytest.approx([1, 3, 0.2, 0.8], abs=0.02)

@@ -15,7 +15,7 @@ from ockham_lib.nonlinear.importance.sample import Sample
 from ockham_lib.nonlinear.importance.weights import thin
 
 _KEPT_PER_SAMPLE = 1000
-_HEAVY = 100  # Times the average weight.
+_GLARING = 100  # Times the average weight.
 # The evidence that may lie where the proposal does not reach, as a share of the tolerance.
 _MAY_BE_MISSED = 0.4
 
@@ -60,7 +60,7 @@ class Witnesses:
         """Return the weightiest points that this sample would seldom reach, if they matter."""
         found = [sample.points[:0]]
         # One draw at such a point would carry this share of the estimate, or more.
-        seldom = max(0.8 * AIM, min(_HEAVY / len(sample), tolerance / 2))
+        seldom = max(0.8 * AIM, min(_GLARING / len(sample), tolerance / 2))
         for points, log_likelihoods, log_masses in self._groups:
             shares = np.exp(log_masses - sample.log_evidence)
             shares[~(sample.relative_weights(points, log_likelihoods) >= seldom)] = 0

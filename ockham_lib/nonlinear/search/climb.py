@@ -16,6 +16,7 @@ from ockham_lib.nonlinear.records import Records
 Height = Callable[[Array], Array]
 
 _STEP_LENGTHS = np.array([3, 1, 0.4, 0.1, 0.01])
+_APART = 3.0  # Standard deviations.
 _LONGEST_PROBE = 0.01  # As a share of the prior's spread.
 
 
@@ -38,6 +39,11 @@ class Summits(Records):
     def log_masses(self) -> Array:
         """Each summit's height times its volume, as in 24-11, up to a common factor."""
         return self.heights + np.linalg.slogdet(self.axes)[1]
+
+    def is_apart(self, summit: int, points: Array) -> Any:
+        """Tell which points lie too far from one summit to belong to its peak."""
+        gaps = np.linalg.lstsq(self.axes[summit], (points - self.points[summit]).T)[0]
+        return (gaps**2).sum(axis=0) > _APART**2
 
 
 def probe_drop(heights: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
 from ockham_lib.model import predictors
-from ockham_lib.model.names import by_name, in_order
+from ockham_lib.model.names import in_order, series_as_dict
 from ockham_lib.model.prior import Prior
 
 
@@ -16,7 +16,7 @@ def rows(peaks: Any, names: Sequence[str]) -> Array:
     """Return points as rows, from a list of them or from a table or dict by name."""
     if peaks is None:
         return np.empty((0, len(names)))
-    if predictors.is_table(peaks := by_name(peaks)):
+    if predictors.is_table(peaks := series_as_dict(peaks)):
         peaks = np.transpose(in_order(dict(peaks.items()), names, "peaks", "the parameters"))
     theta = inputs.numbers(peaks, "peaks").astype(float)
     if len(names) > 1 and theta.shape[-1:] != (len(names),):

@@ -151,11 +151,8 @@ def distinct(summits: Summits) -> Summits:
     summits = summits[np.argsort(-summits.heights, kind="stable")]
     kept, remaining = [], np.arange(len(summits))
     while len(remaining):
-        top = remaining[0]
-        kept.append(top)
-        gaps = (summits.points[remaining] - summits.points[top]).T
-        near = (np.linalg.lstsq(summits.axes[top], gaps)[0] ** 2).sum(axis=0) <= 9
-        remaining = remaining[~near]
+        kept.append(remaining[0])
+        remaining = remaining[summits.is_apart(remaining[0], summits.points[remaining])]
     peaks = summits[kept]
     masses = peaks.log_masses
     order = np.argsort(-masses, kind="stable")[:_MAX_PEAKS]

@@ -12,7 +12,6 @@ from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.search.climb import Summits
 
 TRIAL_POINTS = 4  # At which a symmetry must hold.
-_APART = 3.0  # Standard deviations by which a swap must move the peak, for labels to matter.
 _MOST_COLUMNS = 6  # Of a component whose parameters are not listed together.
 _ACROSS_THE_JOIN = np.array([-2, -1, -1e-5, 1e-5, 1, 2])  # In steps.
 _STEPS = np.array([[1e-4], [1e-2]])  # As shares of the range. The longer forgives a turn of 6.28.
@@ -57,9 +56,18 @@ def _layouts(kinds: list[int]) -> Iterator[Indices]:
     # All the heights together, then all the widths, and so on.
     groups = [np.flatnonzero(np.equal(kinds, kind)) for kind in set(kinds)]
     for count in range(2, m // 2 + 1):
-        columns = [c for g in groups if len(g) % count == 0 for c in g.reshape(-1, count)]
-        for size in range(2, len(columns) + 1) if len(columns) <= _MOST_COLUMNS else ():
-            yield from map(np.column_stack, itertools.combinations(columns, size))
+        for columns in _column_sets(groups, count):
+            for size in range(2, len(columns) + 1) if len(columns) <= _MOST_COLUMNS else ():
+                yield from map(np.column_stack, itertools.combinations(columns, size))
+
+
+def _column_sets(groups: list[Indices], count: int) -> list[Indices]:
+    """Cut each group of like priors into columns. Any left over, as a baseline, is at an end."""
+    exact = [g for g in groups if len(g) % count == 0]
+    leading = [g[: len(g) // count * count] for g in groups]
+    trailing = [g[len(g) % count :] for g in groups]
+    cuts = (np.concatenate([[], *kept]).reshape(-1, count) for kept in (exact, leading, trailing))
+    return list({cut.tobytes(): cut.astype(int) for cut in cuts}.values())
 
 
 def _swaps(parts: Components, m: int) -> list[Indices]:
@@ -72,8 +80,7 @@ def _swaps(parts: Components, m: int) -> list[Indices]:
 
 def lie_apart(peak: Summits, parts: Components) -> bool:
     """Tell whether a swap leads to another peak. If it does not, the parts need no labels."""
-    gaps = (peak.points[0, _swaps(parts, peak.points.shape[1])] - peak.points[0]).T
-    return bool((np.linalg.lstsq(peak.axes[0], gaps)[0] ** 2).sum(axis=0).max() > _APART**2)
+    return bool(peak.is_apart(0, peak.points[0, _swaps(parts, peak.points.shape[1])]).any())
 
 
 def find_angles(model: Model, theta: Array) -> Angles:

@@ -24,7 +24,7 @@ def higher_harmonics(
     prior, heights = model.prior, walkers.log_likelihoods
     leaders = model.parameters(walkers.points[heights >= np.quantile(heights, 1 - _LEADERS)])
     centre = np.median(leaders, axis=0)
-    spread = np.median(np.abs(leaders - centre), axis=0) + np.spacing(np.abs(centre) + prior.widths)
+    spread = scipy.stats.median_abs_deviation(leaders) + np.spacing(np.abs(centre) + prior.widths)
     # A period is known to many digits, and a phase to a small part of its range.
     sharp, narrow = np.abs(centre) / spread + 1, np.minimum(prior.widths / spread, _FINEST)
     chances = np.cumsum(np.outer(sharp, narrow) * (1 - np.eye(prior.m) * (prior.m > 1)))
