@@ -10,12 +10,12 @@ _invisible = 0.6
 
 ANSWERS = {
     "14a": Answer(
-        500 / _places,
+        300 / _places,
         {
-            500 / (14 / 0.1): LOST_2PI,
-            500 * _places: "Having to search is a cost, so divide by the number of places.",
+            300 / (14 / 0.1): LOST_2PI,
+            300 * _places: "Having to search is a cost, so divide by the number of places.",
             _places: "That is the number of places; now divide the local Bayes factor by it.",
-            500 / 77: "The places are set by the error bar of the energy, not by the channels.",
+            300 / 77: "The places are set by the error bar of the energy, not by the channels.",
         },
         digits=2,
     ),
