@@ -12,6 +12,7 @@ from scipy import special
 
 from ockham_lib import inputs, posterior
 from ockham_lib.formatting import ABOUT, Rows, Tabular, fixed, from_log, odds_text
+from ockham_lib.model.averaging import require_alike
 from ockham_lib.result import Evidence
 
 if TYPE_CHECKING:
@@ -142,6 +143,9 @@ class Comparison(Tabular):
 
         All must take the same `x`, so give a linear model its design as a function of x.
         """
+        # Even a model that has lost makes it doubtful what the reader means by x.
+        curves = (model for model in self.models.values() if model._fit is not None)
+        require_alike([(model._curve("predict"), model._typical(1)) for model in curves])
         parts = [
             (
                 model._curve(f"To average {name!r}, predict"),

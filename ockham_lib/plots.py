@@ -32,6 +32,8 @@ SIMPLER, RICHER, THIRD = MODELS[:3]
 
 _DRAWS, _VALUES = 1000, 2**23  # For a band, unless the curves would have more values than that.
 _MOST_PLACES, _MOST_BARS, _MOST_DOTS = 3000, 300, 5000
+_EVEN_PLACES = (200, 1000, 3000, 10_000)
+_UNSEEN = 0.01  # The share of a curve's range by which its drawing may stray.
 _MOST_IN_A_CORNER = 12
 _FARTHEST = 20  # A prior's curves are shown up to this many times their usual size, or the data's.
 _MANY_DECADES = 100  # A parameter whose draws span this ratio gets a logarithmic axis.
@@ -225,15 +227,27 @@ def _curves(model: Fit, x: Array, draws: Array) -> tuple[Array, Array]:
         is_a_line = getattr(model.x, "dtype", None) == np.float64 and model.x.shape == x.shape
         is_a_line = is_a_line and model.pointwise(model.x, len(x), draws[:PROBES])
         if is_a_line and (direct or not model.noise.per_point):
-            # Finer than the data, wherever they crowd, so that no wiggle that they resolve is lost.
-            shares = np.linspace(0, 1, min(200 + 3 * len(x), _MOST_PLACES))
-            grid = np.union1d(np.linspace(x.min(), x.max(), 200), np.quantile(x, shares))
+            grid = _grid(model, x, draws[:PROBES])
             means = model.curves(grid, len(grid), draws)
             return grid, means if direct else model.noise.centre(
                 means, draws[:, model.noise_columns]
             )
         order = np.argsort(x)[:: 1 + len(x) // _MOST_PLACES]
         return x[order], np.vstack([each[:, order] for each in _in_batches(model, draws)])
+
+
+def _grid(model: Fit, x: Array, draws: Array) -> Array:
+    """Return places finer than the data wherever they crowd, and than the curve's own wiggles."""
+    crowded = np.quantile(x, np.linspace(0, 1, min(200 + 3 * len(x), _MOST_PLACES)))
+    # Random places cannot keep step with a period, as the grid itself can.
+    tests = np.sort(np.random.default_rng(0).uniform(x.min(), x.max(), 200))
+    truth = model.curves(tests, len(tests), draws)
+    for count in _EVEN_PLACES:
+        grid = np.union1d(np.linspace(x.min(), x.max(), count), crowded)
+        drawn = [np.interp(tests, grid, each) for each in model.curves(grid, len(grid), draws)]
+        if not np.quantile(np.abs(drawn - truth), 0.9) > _UNSEEN * np.ptp(truth):
+            break
+    return grid
 
 
 def _expected(model: Fit, draws: Array) -> Array:

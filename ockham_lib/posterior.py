@@ -9,7 +9,6 @@ import numpy as np
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
-from ockham_lib.model.averaging import require_alike
 from ockham_lib.model.fit import PROBES, Fit
 from ockham_lib.model.names import require_same_row_order
 
@@ -68,7 +67,6 @@ def prediction(
 ) -> pd.DataFrame:
     """Average over models, each given as its fit, a source of draws, and its probability."""
     least, rng = draws_needed(level), independent_generator()
-    require_alike([(fit, typical(1, 0)) for fit, typical, _ in models])
     if sigma is not None and not all(fit.noise.from_sigma for fit, *_ in models):
         raise ValueError(
             "sigma would replace the noise that a model was given by noise= with a plain Gaussian. "

@@ -167,3 +167,58 @@ def test_a_prediction_can_be_joined_to_its_table():
     table = pd.DataFrame({"dose": [1.0, 2, 3, 4]}, index)
     result = ok.linear_evidence(table, 2 * table.dose, sigma=1e-3, prior_sd=10)
     assert table.join(result.predict(table))["mean"].tolist() == pytest.approx([2, 4, 6, 8])
+
+
+@pytest.mark.parametrize(
+    ("old", "term", "new", "message"),
+    [
+        (["1", "2"], lambda g: g == "2", [1, 2], "has a new level"),
+        ([1, 2], lambda g: g == 2, ["1", "2"], "is text, but in the fit it was numbers"),
+        (["none", "drug"], lambda g: g == "drug", ["none", "Drug"], "new level, 'Drug'"),
+        (["none", "drug"], lambda g: g == "drug", ["none", None], "new level, None"),
+        ([True, False], lambda g: ~g, [1, 2], "new level, 2"),
+    ],
+)
+def test_a_new_column_that_the_curve_would_misread_is_refused(old, term, new, message):
+    table = pd.DataFrame({"t": X, "g": old * 10})
+    result = linear(lambda d: np.c_[d.t, term(d.g)], table)
+    with pytest.raises(ValueError, match=message):
+        result.predict(pd.DataFrame({"t": 1.0, "g": new}))
+    unread = linear(lambda d: np.c_[d.t], table).predict(pd.DataFrame({"t": 1.0, "g": new}))
+    assert unread["mean"].tolist() == pytest.approx([X @ Y / (X @ X)] * 2, rel=1e-3)
+
+
+def test_ones_and_zeros_stand_for_true_and_false():
+    result = linear(lambda d: np.c_[d.t, ~d.g], pd.DataFrame({"t": X, "g": [True, False] * 10}))
+    found = result.predict(pd.DataFrame({"t": 0, "g": [1, 0]}))["mean"]
+    assert found.tolist() == pytest.approx([0, result.posterior_mean[1]])
+
+
+def test_a_function_that_sorts_its_rows_is_refused():
+    table = pd.DataFrame({"t": X[SHUFFLE]})
+    with pytest.raises(ValueError, match="design has rows of x's index in a different order"):
+        linear(lambda d: d.sort_values("t"), table)
+    with pytest.raises(ValueError, match="f has rows of x's index in a different order"):
+        ok.curve_evidence(lambda d, a: a * d.t.sort_values(), table, Y, sigma=1, prior=stats.norm())
+
+
+@pytest.mark.parametrize("centre", [lambda t: 5, lambda t: t.std()])
+def test_a_curve_of_pandas_columns_is_called_in_batches_where_that_gives_the_same(centre):
+    calls, table = [], pd.DataFrame({"t": X[:8]})
+
+    def curve(d, a):
+        calls.append(a)
+        return a * (d.t - centre(d["t"]))
+
+    options = {"sigma": 0.3, "prior": stats.norm(0, 2), "tolerance": 0.02}
+    result = ok.curve_evidence(curve, table, Y[:8], **options)
+    column = X[:8] - centre(table.t)
+    assert result.log_evidence == pytest.approx(exact(column, 2, Y[:8]), abs=0.03)
+    assert (len(calls) < result.n_calls / 4) == (centre(table.t) == 5)
+
+
+def test_numbers_that_repeat_are_not_levels():
+    result = linear(lambda d: np.c_[d["dose"]], {"dose": [1, 2] * 10})
+    assert result.predict({"dose": [3]})["mean"].item() == pytest.approx(
+        3 * result.posterior_mean[0]
+    )

@@ -110,3 +110,13 @@ def test_the_bars_of_an_external_result_add_up(ax):
     plots.odds_factors(ok.compare(models, {"theirs": 1, "ours": 10}).odds("theirs", "ours"), ax)
     factor = 10 * np.log10(np.exp(2))
     assert [bar.get_width() for bar in ax.patches] == pytest.approx([-10, factor, factor - 10])
+
+
+def test_a_period_shorter_than_the_gaps_in_the_data_is_drawn_with_every_peak(ax):
+    days = np.r_[0, np.sort(np.random.default_rng(0).uniform(0, 365, 78)), 365]
+    wave = np.sin(2 * np.pi * days)
+    result = ok.linear_evidence(
+        lambda t: np.sin(2 * np.pi * t), wave, x=days, sigma=0.1, prior_sd=1
+    )
+    curve = plots.fit(result, ax=ax).lines[0].get_ydata()
+    assert np.sum(np.diff(np.sign(np.diff(curve))) < 0) == 365

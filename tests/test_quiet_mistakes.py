@@ -348,3 +348,18 @@ def test_a_later_sigma_is_checked_as_the_first_was():
         fitted().with_prior(sigma=1)
     with pytest.raises(ValueError, match="sigma must be positive"):
         fitted().predict([1], sigma=-1)
+
+
+def test_a_model_of_another_x_is_noticed_however_badly_it_loses():
+    y = 1 + 5 * np.log(1 + X) + ERRORS
+    both = ok.compare({"line": fitted(y=y), "log": fitted(x=np.log(1 + X), y=y)})
+    assert both.probabilities["line"] < 1e-10
+    with pytest.raises(ValueError, match="different x"):
+        both.predict([5])
+
+
+def test_one_noise_about_its_median_is_averaged_with_another_about_its_mean():
+    noises = lambda m: stats.lognorm(0.3, scale=m), lambda m: stats.gamma(10, scale=m / 10)
+    prior = [stats.uniform(0.5, 1), stats.uniform(0, 1)]
+    results = {str(j): fitted(sigma=None, noise=g, prior=prior) for j, g in enumerate(noises)}
+    assert ok.compare(results).predict([4])["mean"].item() == pytest.approx(3, abs=0.3)

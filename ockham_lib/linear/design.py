@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
 from ockham_lib.model import predictors
-from ockham_lib.model.names import default_names
+from ockham_lib.model.names import default_names, require_same_row_order
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Design:
     def prepared(self, x: Any, typical: Array) -> tuple[Any, int]:
         x = np.atleast_1d(x) if np.isscalar(x) else x
         if self.basis is not None:
-            x, design = predictors.tried(self.basis, x)
+            x, design = made_by(self.basis, x)
             self._checked(design, "The design for this x", "Give x as it was given to the fit.")
             return x, len(design)
         if hasattr(x, "columns") and set(self.names) <= set(map(str, x.columns)):
@@ -59,6 +59,13 @@ class Design:
     def slopes(self, x: Any, means: Array, theta: Array, steps: Array) -> list[Array]:
         panels = self._panels(x, means.shape[1])
         return [np.broadcast_to(column, means.shape) for panel in panels for column in panel.T]
+
+
+def made_by(basis: Callable[[Any], Any], x: Any) -> tuple[Any, Any]:
+    """Return x as the function has it, and the design, whose rows must be in the order of x."""
+    x, design = predictors.tried(basis, x)
+    require_same_row_order(inputs.row_labels(x), "x", design=design)
+    return x, design
 
 
 def design_panels(design: Any, n: int) -> tuple[list[NDArray[Any]], tuple[str, ...]]:

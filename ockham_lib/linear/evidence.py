@@ -13,11 +13,10 @@ from numpy.typing import ArrayLike
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
-from ockham_lib.linear.design import Design, design_panels
+from ockham_lib.linear.design import Design, design_panels, made_by
 from ockham_lib.linear.least_squares import EPSILON, Observations, System, best_fit, sharpen
 from ockham_lib.linear.prior import GaussianPrior, read_prior
 from ockham_lib.linear.unknown_noise import integrate_noise
-from ockham_lib.model import predictors
 from ockham_lib.model.distributions import LOG_ROOT_2PI
 from ockham_lib.model.fit import Fit
 from ockham_lib.model.marginal import Marginal
@@ -90,7 +89,7 @@ def linear_evidence(
     values, basis = inputs.response(y), design if callable(design) else None
     require_same_row_order(inputs.row_labels(y), design=design, x=x, sigma=sigma)
     if basis is not None:
-        x, design = predictors.tried(basis, x)
+        x, design = made_by(basis, x)
     panels, names = design_panels(design, len(values))
     if len(names) > MAX_COLUMNS:
         raise ValueError(

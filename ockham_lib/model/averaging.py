@@ -48,7 +48,7 @@ def _beside_y(fit: Fit) -> dict[Any, list[bytes]]:
 
 @np.errstate(all="ignore")
 def _read_alike(fit: Fit, theta: Array, other: Fit, its_theta: Array) -> bool:
-    """Tell whether both noises have the same mean, or the same median, about the first curve."""
+    """Tell whether the noises, about the first curve, have a mean or a median in common."""
     means = fit.means(theta)
     noises = (
         (fit.noise, theta[:, fit.noise_columns]),
@@ -56,5 +56,5 @@ def _read_alike(fit: Fit, theta: Array, other: Fit, its_theta: Array) -> bool:
     )
     mine, theirs = (np.stack(noise.middles(means, extra)) for noise, extra in noises)
     spread = np.fmin(*(noise.spread(means, extra) for noise, extra in noises))
-    close = np.isclose(mine, theirs, 1e-9, np.nan_to_num(_SAME_MIDDLE * spread, posinf=0))
-    return bool((close.mean(axis=(1, 2)) > 0.5).any())
+    close = np.isclose(mine[:, None], theirs, 1e-9, np.nan_to_num(_SAME_MIDDLE * spread, posinf=0))
+    return bool((close.mean(axis=(2, 3)) > 0.5).any())

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ockham_lib import inputs
 from ockham_lib.inputs import Array
 from ockham_lib.model import predictors
 from ockham_lib.model.arguments import declared
-from ockham_lib.model.names import in_order
+from ockham_lib.model.names import in_order, require_same_row_order
 from ockham_lib.model.stated_prior import Parts, PriorLike, flattened, named_parts
 
 
@@ -74,11 +75,17 @@ def _accepts(f: Callable[..., Any], *by_place: Any, **by_name: Any) -> bool:
     return True
 
 
+def _unchanged(x: Any) -> Any:
+    return x
+
+
 class Function:
     """The curve's values for many rows of parameters at once, if it allows that."""
 
     def __init__(self, f: Curve, columns: list[int]) -> None:
-        self._f, self.columns, self._broadcasts = f, columns, True
+        self._f, self.columns = f, columns
+        # The ways of handing over x for many rows at once, that have not yet failed.
+        self._forms: list[Callable[[Any], Any]] = [_unchanged, predictors.AsArrays]
 
     def prepared(self, x: Any, typical: Array) -> tuple[Any, int]:
         """Return x as f will get it, which is as integers if they are labels, and its length."""
@@ -90,14 +97,18 @@ class Function:
 
         x, example = predictors.tried(trial, given)
         predictors.require_filled(x, example)
+        require_same_row_order(inputs.row_labels(x), "x", f=example)
         return x, np.size(example) if np.ndim(example) else predictors.count(given)
 
     def __call__(self, x: Any, n: int, theta: Array) -> Array:
         rows = theta[:, self.columns]
         # Checking a batch takes two calls a parameter.
-        worthwhile = self._broadcasts and len(rows) > 8 * rows.shape[1] > 0
-        curves = self._all_at_once(x, n, rows) if worthwhile else None
-        return self._one_by_one(x, n, rows) if curves is None else curves
+        while self._forms and len(rows) > 8 * rows.shape[1] > 0:
+            curves = self._all_at_once(x, n, rows)
+            if curves is not None:
+                return curves
+            self._forms = self._forms[1:] if hasattr(x, "iloc") else []
+        return self._one_by_one(x, n, rows)
 
     def slopes(self, x: Any, means: Array, theta: Array, steps: Array) -> list[Array]:
         nudges = (steps * (np.arange(len(steps.T)) == j) for j in self.columns if steps[:, j].any())
@@ -105,19 +116,18 @@ class Function:
 
     def _all_at_once(self, x: Any, n: int, rows: Array) -> Array | None:
         try:
-            curves = np.asarray(self._f(x, *rows.T.copy()[:, :, None]))
+            curves = np.asarray(self._f(self._forms[0](x), *rows.T.copy()[:, :, None]))
             curves = np.broadcast_to(curves, (len(rows), n)).astype(
                 float, copy=False, casting="safe"
             )
         except Exception:  # Anything may object to arrays; a true fault recurs in a plain call.
-            self._broadcasts = False
             return None
         # A branch or a reduction inside f can mix rows silently; extreme rows show it best.
         tested = [*{*rows.argmin(axis=0).tolist(), *rows.argmax(axis=0).tolist()}]
         plain = self._one_by_one(x, n, rows[tested])
         same = (curves[tested] == plain).all()  # As it nearly always is, and quicker to tell.
-        self._broadcasts = same or np.allclose(curves[tested], plain, 1e-11, 0, equal_nan=True)
-        return curves if self._broadcasts else None
+        same = same or np.allclose(curves[tested], plain, 1e-11, 0, equal_nan=True)
+        return curves if same else None
 
     def _one_by_one(self, x: Any, n: int, rows: Array) -> Array:
         curves = np.empty((len(rows), n))

@@ -59,9 +59,7 @@ class Fit:
     def at(self, x: Any, theta: Array) -> tuple[Any, int]:
         """Prepare a new x, unless the curve cannot be carried there. `theta` is a few draws."""
         if predictors.is_table(x) and predictors.is_table(self.x):
-            missing = [key for key in predictors.columns(self.x) if key not in x]
-            if needed := [key for key in missing if self.reads(key, theta)]:
-                raise ValueError(f"x has no column {needed[0]!r}, which the curve reads; add it.")
+            self._require_readable(predictors.columns(x), theta)
         x = predictors.arranged(x, like=self.x)
         if self.is_at(x):
             return self.curves.prepared(x, theta[0])
@@ -74,8 +72,16 @@ class Fit:
         raise ValueError(
             "The curve's value at one x depends on the other x, so it cannot be carried to "
             "new ones. Replace such terms as x.mean() by numbers, and take from x itself "
-            "whatever differs from point to point."
+            "whatever differs from point to point. For pd.get_dummies, make the column a category "
+            "before the fit."
         )
+
+    def _require_readable(self, new: dict[Any, Any], theta: Array) -> None:
+        for key, old in predictors.columns(self.x).items():
+            problem = predictors.mismatch(new[key], old) if key in new else None
+            if problem != "" and self.reads(key, theta):
+                absent = f"x has no column {key!r}, which the curve reads; add it."
+                raise ValueError(f"x[{key!r}] {problem}." if problem else absent)
 
     def is_at(self, x: Any) -> bool:
         """Tell whether these are the points that were fitted."""

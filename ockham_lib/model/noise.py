@@ -125,7 +125,10 @@ class Remembered(UnknownLevel):
 
     def __init__(self, x: Any, n: int, priors: dict[str, Any]) -> None:
         if np.shape(x) != (n,):
-            raise ValueError(f"CorrelatedNoise needs one x for each y, but x has {np.shape(x)}.")
+            raise ValueError(
+                f"CorrelatedNoise needs one x for each y, but x has {np.shape(x)}. Pass as x only "
+                "the column along which errors are correlated, or give a covariance as sigma."
+            )
         super().__init__(priors)
         self._x, self._order = x, np.argsort(x)
         gaps = np.diff(x[self._order], prepend=-np.inf)

@@ -1,7 +1,7 @@
 """The reader's x, which may be an array, a table, or a dict of columns."""
 
 import copy
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +21,22 @@ class Quantity:
     key: Any
     label: str
     values: Any
+
+
+class AsArrays:
+    """A DataFrame whose columns come as plain arrays, which broadcast where pandas's do not."""
+
+    def __init__(self, table: Any) -> None:
+        self._table = table
+
+    def __getitem__(self, name: Any) -> Any:
+        return np.asarray(self._table[name])
+
+    def __getattr__(self, name: str) -> Any:
+        return np.asarray(getattr(self._table, name))
+
+    def __len__(self) -> int:
+        return len(self._table)
 
 
 def tried(function: Callable[[Any], Any], x: Any) -> tuple[Any, Any]:
@@ -78,13 +94,41 @@ def arranged(x: Any, like: Any) -> Any:
     else:
         table = x.reindex(columns=list(columns(like))) if x.columns.is_unique else x.copy()
     for name, old in columns(like).items():
-        levels = getattr(getattr(old, "dtype", None), "categories", None)
-        if not (hasattr(new.get(name), "iloc") and (levels is not None or _is_time(old))):
-            continue
-        if levels is not None and not new[name].isin(levels).all():
-            raise ValueError(f"x[{name!r}] has a new level; the fit knows only {list(levels)}.")
-        table[name] = new[name].astype(object).astype(old.dtype)
+        coded = _kind(old) == "b" or _is_time(old) or hasattr(old, "cat")
+        if coded and hasattr(new.get(name), "astype") and not mismatch(new[name], old):
+            table[name] = new[name].astype(object).astype(old.dtype)
     return table
+
+
+def mismatch(new: Any, old: Any) -> str:
+    """Say why a curve fitted to the old column would misread the new one, if it would."""
+    values, levels = _distinct(new), _levels(old)
+    if levels and (strangers := values - levels):
+        known = sorted(levels, key=str)
+        return f"has a new level, {strangers.pop()!r}; the fit knows only {known!r:.200}"
+    if comparable(old).dtype.kind in "iuf" and any(isinstance(each, str) for each in values):
+        return "is text, but in the fit it was numbers; convert it"
+    return ""
+
+
+def _levels(column: Any) -> set[Any]:
+    """Return the values that a column of categories, of truths or of repeated text can have."""
+    if hasattr(column, "cat"):
+        return _distinct(column.cat.categories)
+    if _kind(column) == "b":
+        return {False, True}
+    values = _distinct(column) if _kind(column) in ("", "O", "U") else set()
+    # Text that seldom repeats, as dates do, is not a set of levels.
+    is_text = any(isinstance(each, str) for each in values)
+    return (
+        values if is_text and 2 * len(values) <= len(np.atleast_1d(comparable(column))) else set()
+    )
+
+
+def _distinct(column: Any) -> set[Any]:
+    """Return a column's values, with None for any kind of gap."""
+    values = (each for each in np.asarray(column, dtype=object).flat if isinstance(each, Hashable))
+    return {None if str(each) in ("nan", "<NA>") else each for each in values}
 
 
 def count(x: Any) -> int:
@@ -150,4 +194,8 @@ def is_table(x: Any) -> bool:
 
 
 def _is_time(column: Any) -> bool:
-    return getattr(getattr(column, "dtype", None), "kind", "") in ("M", "m")
+    return _kind(column) in ("M", "m")
+
+
+def _kind(column: Any) -> str:
+    return getattr(getattr(column, "dtype", None), "kind", "")

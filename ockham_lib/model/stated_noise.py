@@ -71,7 +71,8 @@ class _Function(StatedNoise):
         if getattr(g, "numargs", None) == 0:
             raise TypeError(
                 f"noise is stats.{g.name}, which takes the curve as its loc, with a scale of 1. "
-                f"Say which it is, as in lambda mean: stats.{g.name}(scale=mean)."
+                f"Say what is meant, as in lambda mean, width: stats.{g.name}(mean, width); or, if "
+                "the curve is the scale, as a lifetime is, lambda mean: stats.expon(scale=mean)."
             )
         self._given, parts = g, named_parts(prior)
         wanted = {*declared(g, required=True), *flattened(parts)}
