@@ -34,11 +34,12 @@ class Slider:
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         pictures = {value: self.draw(value) for value in self.values}
         frames = [[f"{value:g}", each.alt, each.source] for value, each in pictures.items()]
-        first = pictures[self.start]
+        # nbval must see the sign that marks a random number, so it is not escaped.
+        first, stored = pictures[self.start], json.dumps(frames, ensure_ascii=False)
         control = (
             f'<input type="range" max="{len(frames) - 1}" value="{self.values.index(self.start)}" '
             f'aria-valuetext="{self.start:g}" autocomplete="off" oninput="{_SHOW_FRAME}" '
-            f'data-frames="{html.escape(json.dumps(frames))}" '
+            f'data-frames="{html.escape(stored)}" '
             'style="width:260px;max-width:45%;margin:0 10px;vertical-align:middle">'
         )
         name = html.escape(self.description)
