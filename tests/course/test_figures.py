@@ -4,11 +4,9 @@ import re
 
 import numpy as np
 import pytest
-from nbval.plugin import get_sanitize_patterns
 
 from ockham_lib.course import axes, label, picture, slider
 from ockham_lib.plots import MODELS, POSTERIOR, PRIOR
-from tools.notebooks import ROOT
 
 
 def test_a_figure_needs_alt_text_and_keeps_it_as_text():
@@ -23,17 +21,6 @@ def test_a_slider_carries_every_frame_and_shows_the_first_without_a_script():
     frames = json.loads(html.unescape(re.search('data-frames="(.*?)"', page)[1]))
     assert [value for value, _, _ in frames] == ["1", "2", "3"]
     assert 'value="1"' in page and '<img alt="&quot;2&quot;"' in page and "<b>" not in page
-
-
-def test_nbval_ignores_a_random_number_in_any_frame_of_a_slider():
-    def compared(number):
-        control = slider(lambda v: picture(axes("t"), f"≈{v * number}"), "v", [1], start=0)
-        page = control._repr_mimebundle_()["text/html"]
-        for pattern, stand_in in get_sanitize_patterns((ROOT / "tools/nbval.cfg").read_text()):
-            page = re.sub(pattern, stand_in, page)
-        return page
-
-    assert compared(2) == compared(3)
 
 
 @pytest.mark.parametrize("colour", [PRIOR, POSTERIOR, *MODELS])

@@ -7,6 +7,7 @@ import symtable
 from collections import Counter
 
 import pytest
+from nbval.plugin import get_sanitize_patterns
 
 from ockham_lib.course.answers import ANSWERS
 from tools.notebooks import (
@@ -15,6 +16,7 @@ from tools.notebooks import (
     EQUATIONS,
     LESSONS,
     PLAYABLE,
+    ROOT,
     SOLUTIONS,
     code_cells,
     name_of,
@@ -140,3 +142,13 @@ def test_no_cell_repeats_the_number_in_a_setting(lesson):
     for cell in code_cells(lesson):
         source = re.sub(r"rtol=[\d.]+", "", cell.source)
         assert cell == settings or not any(re.search(rf"\b{n}\b", source) for n in telling)
+
+
+@pytest.mark.parametrize("path", [*LESSONS, *SOLUTIONS], ids=name_of)
+def test_nbval_ignores_the_whole_of_each_random_number(path):
+    """It is the same on one processor, so nbval itself fails only on another."""
+    kinds = ("text/plain", "text/markdown", "text/html")
+    text = "\n".join(t for cell in code_cells(path) for kind in kinds for t in shown(cell, kind))
+    for pattern, stand_in in get_sanitize_patterns((ROOT / "tools/nbval.cfg").read_text()):
+        text = re.sub(pattern, stand_in, text)
+    assert not re.findall(r"(?:≈|\\u2248|MONTE-CARLO\$?\s(?::|\\times))\W*\d.{,20}", text)
