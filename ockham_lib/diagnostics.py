@@ -25,6 +25,7 @@ _MOST_DRAWS, _VALUES = 201, 2**20  # Large data take fewer draws, and need fewer
 _MOST_STRETCHES, _PER_STRETCH = 8, 3  # Into which the points are cut, to look for a slow pattern.
 _MOST_OUTLIERS, _MOST_NAMED = 200, 10
 _FAR = 2.0  # No row nearer than this many standard deviations is called far out.
+_STEPS = 1.5  # Nor is one that is nearer than this, in the last digit of coarse readings.
 _NUDGE = 1e-4  # As a share of the gap between two draws.
 _PRIOR = "a prior that does not reach the data"
 _DATA = ("scatter too large or too small", "a pattern in the residuals", "rows that are far out")
@@ -93,6 +94,12 @@ def _share_exceeds(part: Array, total: Array, dimensions: float, n: Any) -> Arra
     """Return the chance that so few of n dimensions hold this much of pure noise's squares."""
     share = np.clip(np.nan_to_num(part / total), 0, 1)
     return special.betainc((n - dimensions) / 2, dimensions / 2, 1 - share)
+
+
+def _rounding_step(y: Array) -> float:
+    """Return the step between readings that are rounded so coarsely that most repeat, or else 0."""
+    values = np.unique(y)
+    return float(np.diff(values).min()) if 1 < len(values) <= len(y) / 2 else 0
 
 
 class _Residuals:
@@ -172,7 +179,10 @@ class _Residuals:
             )
 
     def far_rows(self) -> Iterator[str]:
-        rows = self._outliers()
+        fit, rows = self._fit, self._outliers()
+        if len(rows) and not fit.noise.discrete:
+            misses = fit.y[rows] - self._means[:, rows].mean(axis=0)
+            rows = rows[np.abs(misses) >= _STEPS * _rounding_step(fit.y)]
         if len(rows):
             named = [self._name(row) for row in np.sort(rows[:_MOST_NAMED])]
             named += [f"{len(rows) - _MOST_NAMED} more"] * (len(rows) > _MOST_NAMED)
@@ -187,10 +197,12 @@ class _Residuals:
         effects = fit.noise.slip_effects(np.median(self._extra, axis=0, keepdims=True), self._n)
         gaps = (fit.y - self._means[0]) / fit.noise.spread(self._means[:1], self._extra[:1])
         slips = Slips.suspects(self._mean, effects, self._slopes[0], np.ravel(gaps), most)
+        # Among few rows, a slip raises an unknown noise level until the slip itself looks near.
+        least_gain = min(_FAR**2, self._spare / 4)
         while count := len(slips.rows):
             gains, left = slips.set_aside()
             chances = _share_exceeds(gains, gains + left, 1, self._spare - count + 1)
-            far = (chances * (self._n - count + 1) < _ALARM) & (gains > _FAR**2)
+            far = (chances * (self._n - count + 1) < _ALARM) & (gains > least_gain)
             if far.all() and count <= most:
                 break
             slips = slips.keeping(np.argsort(gains)[max(1, np.sum(~far) // 3) :])

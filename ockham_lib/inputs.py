@@ -18,7 +18,7 @@ _NOT_NUMBERS = {
 }
 _EXACT_INTEGERS = 2**53
 _MOST_COPIED = 2**18
-_DROP_OR_FILL = "drop those rows for every model, or fill them in"
+DROP_OR_FILL = "drop those rows for every model, or fill them in"
 IMPROPER = (
     "An improper prior cannot be normalised: as a prior widens without limit the evidence "
     "falls to zero, whatever the data. Give a finite width that covers the values you find "
@@ -51,7 +51,7 @@ def numbers(values: Any, name: str) -> NDArray[Any]:
             raise ValueError(f"{name} is {array}; give a finite number.")
         where = tuple(np.argwhere(~np.isfinite(array))[0])
         kind = "missing values (NaN)" if np.isnan(array[where]) else "infinite values"
-        raise ValueError(f"{name} has {kind}, first at position {where[0]}; {_DROP_OR_FILL}.")
+        raise ValueError(f"{name} has {kind}, first at position {where[0]}; {DROP_OR_FILL}.")
     return array
 
 
@@ -60,13 +60,13 @@ def require_unmasked(values: Any, name: str) -> None:
     nested = isinstance(values, list | tuple) and values and hasattr(values[0], "shape")
     masked = (each for each in (values if nested else [values]) if np.ma.isMaskedArray(each))
     if any(map(np.ma.is_masked, masked)):
-        raise ValueError(f"{name} has masked values; {_DROP_OR_FILL}.")
+        raise ValueError(f"{name} has masked values; {DROP_OR_FILL}.")
 
 
 def _unbox(objects: NDArray[Any], name: str) -> Array:
     for item in objects.flat:
         if item is None or type(item).__name__ == "NAType":
-            raise ValueError(f"{name} has missing values; {_DROP_OR_FILL}.")
+            raise ValueError(f"{name} has missing values; {DROP_OR_FILL}.")
         if not isinstance(item, Real | Decimal | np.bool_):
             raise TypeError(
                 f"{name} holds {item!r:.60}, which is not a real number; "

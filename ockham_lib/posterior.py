@@ -11,6 +11,7 @@ from ockham_lib import inputs
 from ockham_lib.inputs import Array
 from ockham_lib.model.fit import PROBES, Fit
 from ockham_lib.model.names import require_same_row_order
+from ockham_lib.model.predictors import is_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,5 +104,5 @@ def prediction(
         columns["new_low"], columns["new_high"] = interval(np.concatenate(measurements), level)
     if hasattr(x, "columns") and len(x) == n:
         return frame(columns, index=x.index)
-    one_each = np.ndim(x) < 2 and np.size(x) == n
+    one_each = not is_table(x) and np.ndim(x) < 2 and np.size(x) == n
     return frame(columns, index=np.atleast_1d(x)) if one_each else frame(columns)

@@ -115,3 +115,19 @@ def test_the_neighbours_of_a_slip_that_drags_a_decay_are_not_named():
     prior = [stats.uniform(0, 2000), stats.uniform(-9, 39)]
     result = ok.curve_evidence(lambda x, a, b: a * np.exp(-b * x), X, y, sigma=5, prior=prior)
     assert far_rows(result) == [39]
+
+
+@pytest.mark.parametrize("n", [4, 5, 6])
+def test_a_slip_among_few_rows_does_not_hide_in_an_unknown_sigma(n):
+    x = np.arange(n)
+    y = np.where(x == 2, -999, 1 + x + ERRORS[:n] / 10)
+    result = ok.linear_evidence(np.c_[x**0, x], y, sigma=stats.uniform(0, 2000), prior_sd=1000)
+    assert far_rows(result) == [2]
+
+
+def test_a_reading_that_differs_in_its_last_digit_is_no_slip():
+    y = np.r_[19.9, 20.1, np.full(38, 20.0)]
+    assert "Far from" not in found(y, stats.loguniform(0.001, 1))
+    assert "Far from the rest: row 9 (" in found(
+        y + (np.arange(40) == 9), stats.loguniform(0.001, 1)
+    )

@@ -169,13 +169,19 @@ def test_a_prediction_can_be_joined_to_its_table():
     assert table.join(result.predict(table))["mean"].tolist() == pytest.approx([2, 4, 6, 8])
 
 
+DAYS = list(pd.to_datetime(["2021-01-01", "2021-01-02"]))
+
+
 @pytest.mark.parametrize(
     ("old", "term", "new", "message"),
     [
         (["1", "2"], lambda g: g == "2", [1, 2], "has a new level"),
-        ([1, 2], lambda g: g == 2, ["1", "2"], "is text, but in the fit it was numbers"),
+        ([1, 2], lambda g: g == 2, ["1", "2"], "is text or dates, but in the fit it was numbers"),
         (["none", "drug"], lambda g: g == "drug", ["none", "Drug"], "new level, 'Drug'"),
         (["none", "drug"], lambda g: g == "drug", ["none", None], "new level, None"),
+        ([1, 2], lambda g: g == 2, [1, np.nan], "has missing values"),
+        (DAYS, lambda g: g.dt.day, [2021, 2022], "was dates or times in the fit"),
+        (DAYS, lambda g: g.dt.day, ["01/02/2021", "tbd"], "was dates or times in the fit"),
         ([True, False], lambda g: ~g, [1, 2], "new level, 2"),
     ],
 )
@@ -222,3 +228,30 @@ def test_numbers_that_repeat_are_not_levels():
     assert result.predict({"dose": [3]})["mean"].item() == pytest.approx(
         3 * result.posterior_mean[0]
     )
+
+
+@pytest.mark.parametrize("table", [dict, pd.DataFrame])
+def test_lists_in_a_dict_are_columns(table):
+    result = linear(
+        lambda d: np.c_[2 * d["t"], d["g"] == "b"], table({"t": [*X], "g": [*"ab"] * 10})
+    )
+    slope, step = np.linalg.lstsq(np.c_[2 * X, [0, 1] * 10], Y)[0]
+    found = result.predict({"t": [1, 2], "g": ["a", "b"]})["mean"]
+    assert found.tolist() == pytest.approx([2 * slope, 4 * slope + step], abs=0.01)
+    assert result.predict({"t": [1], "g": ["a"]}).index.tolist() == [0]
+
+
+@pytest.mark.parametrize("table", [dict, pd.DataFrame])
+def test_a_gap_is_refused_if_what_it_might_hold_matters(table):
+    x = table({"t": np.where(np.arange(20) == 17, np.nan, X), "early": X < 5})
+    options = {"sigma": 0.3, "prior": stats.norm(0, 2)}
+    with pytest.raises(ValueError, match=r"x\['t'\] has missing values, first at position 17"):
+        ok.curve_evidence(lambda d, a: a * (d["t"] > 5), x, Y, **options)
+    result = ok.curve_evidence(lambda d, a: a * np.where(d["early"], d["t"], 0), x, Y, **options)
+    assert result.log_evidence == pytest.approx(exact(X * (X < 5), 2, Y), abs=0.01)
+
+
+def test_an_unused_column_of_integers_may_have_gaps_beside_one_of_indices():
+    table = pd.DataFrame({"k": [0, 1] * 10, "notes": pd.array([1, None] * 10, "Int64")})
+    result = linear(lambda d: np.eye(2)[d.k], table)
+    assert result.posterior_mean == pytest.approx([Y[::2].mean(), Y[1::2].mean()], abs=0.02)

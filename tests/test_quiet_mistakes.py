@@ -335,7 +335,7 @@ def test_a_parameter_that_spans_decades_gets_a_logarithmic_axis():
 @pytest.mark.parametrize("table", [dict, pd.DataFrame])
 def test_a_gap_is_blamed_on_the_column_that_the_curve_reads(table):
     gapped = np.where(np.arange(20) == 3, np.nan, X)
-    with pytest.raises(ValueError, match=r"x\['x'\] has missing values .* position 3"):
+    with pytest.raises(ValueError, match=r"x\['x'\] has missing values, first at position 3"):
         fitted(line_in_table, table({"notes": gapped[::-1], "x": gapped}))
     result = fitted(line_in_table, table({"notes": gapped, "x": X}))
     assert result.log_evidence == pytest.approx(exact(DESIGN, [3, 2], Y), abs=0.01)

@@ -96,7 +96,6 @@ class Function:
                 return self._f(places, *typical[self.columns])
 
         x, example = predictors.tried(trial, given)
-        predictors.require_filled(x, example)
         require_same_row_order(inputs.row_labels(x), "x", f=example)
         return x, np.size(example) if np.ndim(example) else predictors.count(given)
 

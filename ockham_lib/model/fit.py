@@ -8,6 +8,7 @@ import numpy as np
 
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model import predictors
+from ockham_lib.model.column import comparable, mismatch
 from ockham_lib.model.noise import Noise
 
 _VALUES_PER_BATCH = 2**16
@@ -78,16 +79,14 @@ class Fit:
 
     def _require_readable(self, new: dict[Any, Any], theta: Array) -> None:
         for key, old in predictors.columns(self.x).items():
-            problem = predictors.mismatch(new[key], old) if key in new else None
+            problem = mismatch(new[key], old) if key in new else None
             if problem != "" and self.reads(key, theta):
                 absent = f"x has no column {key!r}, which the curve reads; add it."
                 raise ValueError(f"x[{key!r}] {problem}." if problem else absent)
 
     def is_at(self, x: Any) -> bool:
         """Tell whether these are the points that were fitted."""
-        new, own = (
-            [*map(predictors.comparable, predictors.columns(each).values())] for each in (x, self.x)
-        )
+        new, own = ([*map(comparable, predictors.columns(each).values())] for each in (x, self.x))
         return len(new) == len(own) and all(map(np.array_equal, new, own))
 
     def reads(self, key: Any, theta: Array) -> bool:

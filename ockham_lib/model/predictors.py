@@ -1,7 +1,7 @@
 """The reader's x, which may be an array, a table, or a dict of columns."""
 
 import copy
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Indices
+from ockham_lib.model.column import comparable, fillings, gaps, is_time, kind, mismatch
 
 _LABELS = 2**15  # Integers below this, or below their own number, may be indices.
 INDEX = object()  # Stands for a DataFrame's index among the names of its columns.
@@ -46,10 +47,26 @@ def tried(function: Callable[[Any], Any], x: Any) -> tuple[Any, Any]:
     """
     try:
         given = copied(x)
-        return given, function(given)
+        made = function(given)
     except (IndexError, TypeError):
         given = copied(x, indices=True)
-        return given, function(given)
+        made = function(given)
+    if is_table(given):
+        _require_harmless_gaps(function, given, comparable(made))
+    return given, made
+
+
+def _require_harmless_gaps(function: Callable[[Any], Any], x: Any, made: Any) -> None:
+    """Refuse gaps in a column if what they might hold matters. A comparison takes them as False."""
+    for name, column in columns(x).items():
+        for filled in fillings(column):
+            table = dict(x) if isinstance(x, Mapping) else x.copy()
+            table[name] = filled
+            if not np.array_equal(comparable(function(table)), made, made.dtype.kind == "f"):
+                raise ValueError(
+                    f"x[{name!r}] has missing values, first at position {gaps(column).argmax()}; "
+                    f"{inputs.DROP_OR_FILL}."
+                )
 
 
 def copied(x: Any, indices: bool = False) -> Any:
@@ -61,74 +78,31 @@ def copied(x: Any, indices: bool = False) -> Any:
     table = copy.deepcopy(x)
     for name, column in columns(x).items():
         inputs.require_unmasked(column, f"x[{name!r}]")
+        if isinstance(column, list | tuple | range) and len(column) and not np.ndim(column[0]):
+            table[name] = column = np.array(column)  # To a list, == and * mean something else.
         if getattr(column, "ndim", 0) and column.dtype.kind in "iu":
-            is_index = indices and np.abs(column).max() < max(_LABELS, column.size)
+            is_index = indices and not gaps(column).any()
+            is_index = is_index and np.abs(column).max() < max(_LABELS, column.size)
             table[name] = column.astype(int if is_index else float)
     return table
-
-
-def require_filled(x: Any, curve: Any) -> None:
-    """Name a column whose gaps leave gaps in the curve. Those in unused columns do no harm."""
-    gaps = _missing(curve)
-    if not is_table(x) or gaps.all() or not gaps.any():
-        return
-    for name, column in columns(x).items():
-        missing = _missing(column)
-        if missing.shape == gaps.shape and missing.any() and gaps[missing].all():
-            inputs.numbers(column, f"x[{name!r}]")
-
-
-def _missing(part: Any) -> Any:
-    return np.asarray(
-        part.isna() if hasattr(part, "isna") else comparable(part) != comparable(part)
-    )
 
 
 def arranged(x: Any, like: Any) -> Any:
     """Give a new table the order and the codes of an old one's columns, which a curve may use."""
     if not (is_table(x) and columns(like) and is_table(like)):
         return x
+    if isinstance(x, Mapping) and hasattr(like, "iloc"):
+        x = type(like)({k: each if np.ndim(each) else [each] * count(x) for k, each in x.items()})
     new = columns(x)
     if isinstance(x, Mapping):
         table = {name: new[name] for name in columns(like) if name in new}
     else:
         table = x.reindex(columns=list(columns(like))) if x.columns.is_unique else x.copy()
     for name, old in columns(like).items():
-        coded = _kind(old) == "b" or _is_time(old) or hasattr(old, "cat")
+        coded = kind(old) == "b" or is_time(old) or hasattr(old, "cat")
         if coded and hasattr(new.get(name), "astype") and not mismatch(new[name], old):
             table[name] = new[name].astype(object).astype(old.dtype)
     return table
-
-
-def mismatch(new: Any, old: Any) -> str:
-    """Say why a curve fitted to the old column would misread the new one, if it would."""
-    values, levels = _distinct(new), _levels(old)
-    if levels and (strangers := values - levels):
-        known = sorted(levels, key=str)
-        return f"has a new level, {strangers.pop()!r}; the fit knows only {known!r:.200}"
-    if comparable(old).dtype.kind in "iuf" and any(isinstance(each, str) for each in values):
-        return "is text, but in the fit it was numbers; convert it"
-    return ""
-
-
-def _levels(column: Any) -> set[Any]:
-    """Return the values that a column of categories, of truths or of repeated text can have."""
-    if hasattr(column, "cat"):
-        return _distinct(column.cat.categories)
-    if _kind(column) == "b":
-        return {False, True}
-    values = _distinct(column) if _kind(column) in ("", "O", "U") else set()
-    # Text that seldom repeats, as dates do, is not a set of levels.
-    is_text = any(isinstance(each, str) for each in values)
-    return (
-        values if is_text and 2 * len(values) <= len(np.atleast_1d(comparable(column))) else set()
-    )
-
-
-def _distinct(column: Any) -> set[Any]:
-    """Return a column's values, with None for any kind of gap."""
-    values = (each for each in np.asarray(column, dtype=object).flat if isinstance(each, Hashable))
-    return {None if str(each) in ("nan", "<NA>") else each for each in values}
 
 
 def count(x: Any) -> int:
@@ -151,19 +125,12 @@ def quantities(x: Any, n: int) -> Iterator[Quantity]:
         parts.append((INDEX, str(x.index.name or "index"), x.index))
     for key, name, part in parts:
         values, label = comparable(part), name
-        if _is_time(part):
+        if is_time(part):
             values = np.asarray((part - part.min()) / np.timedelta64(1, "D"))
             label += ", in days from the first"
         if n in values.shape[:1] + values.shape[-1:]:
             rows = values.reshape(n, -1).T if len(values) == n else values.reshape(-1, n)
             yield from (Quantity(key, label, row) for row in rows)
-
-
-def comparable(part: Any) -> Any:
-    """Return an array that == works on, as it does not on pandas's NA."""
-    ragged = isinstance(part, list | tuple) and len({*map(np.shape, part)}) > 1
-    values = np.asarray(part, dtype=object if ragged else None)
-    return np.vectorize(str, otypes=[object])(values) if values.dtype.kind == "O" else values
 
 
 def chosen(x: Any, rows: Indices, n: int) -> Any:
@@ -191,11 +158,3 @@ def slipped(x: Any, key: Any, n: int) -> Any:
 
 def is_table(x: Any) -> bool:
     return hasattr(x, "columns") or isinstance(x, Mapping)
-
-
-def _is_time(column: Any) -> bool:
-    return _kind(column) in ("M", "m")
-
-
-def _kind(column: Any) -> str:
-    return getattr(getattr(column, "dtype", None), "kind", "")

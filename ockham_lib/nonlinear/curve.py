@@ -16,7 +16,7 @@ from ockham_lib.model.fit import Fit
 from ockham_lib.model.names import require_same_row_order, series_as_dict
 from ockham_lib.model.prior import Prior
 from ockham_lib.model.stated_noise import StatedNoise
-from ockham_lib.model.stated_prior import PriorLike, flattened, named_parts
+from ockham_lib.model.stated_prior import PriorLike, StatedPrior, flattened, named_parts
 from ockham_lib.nonlinear.evidence import MAX_PARAMETERS, evidence
 from ockham_lib.nonlinear.search import hints
 from ockham_lib.result import Evidence
@@ -46,8 +46,8 @@ def curve_evidence(
         Called as ``f(x, *parameters)``. If it broadcasts over parameters given as columns, it is
         called for many at once; each such call is checked against plain ones.
     x
-        Whatever `f` needs. A DataFrame or dict is passed as a copy, and anything else as a
-        read-only array. Integers become floats, unless `f` uses them as indices.
+        Whatever `f` needs. A DataFrame or dict is passed as a copy, with any lists made arrays, and
+        anything else as a read-only array. Integers become floats, unless `f` uses them as indices.
     y
         The n measured values.
     prior
@@ -91,7 +91,8 @@ def curve_evidence(
     parts |= stated.parts
     names, typical = flattened(parts), Prior(parts, max_parameters=MAX_PARAMETERS).typical
     curves = Function(curve, [names.index(name) for name in places])
-    x = curves.prepared(x, typical)[0]
+    # A median of zero would switch a term off, and hide how it reads x.
+    x = curves.prepared(x, StatedPrior.of(parts).draw(1, inputs.generator(0))[0])[0]
     scatter = stated.for_data(x, values, labels, dict(zip(names, typical, strict=True)))
     parts |= {(name,): each for name, each in scatter.priors.items()}
     names = flattened(parts)

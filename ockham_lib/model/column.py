@@ -1,0 +1,88 @@
+"""What one column of the reader's table holds, and whether a new column holds the same."""
+
+import re
+from collections.abc import Hashable
+from datetime import date
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ockham_lib.inputs import DROP_OR_FILL
+
+_SAMPLED, _EXAMPLES = 2000, 8
+
+
+def kind(column: Any) -> str:
+    """Return numpy's letter for a column's type, if it has one."""
+    return getattr(getattr(column, "dtype", None), "kind", "")
+
+
+def is_time(column: Any) -> bool:
+    return kind(column) in ("M", "m")
+
+
+def comparable(part: Any) -> Any:
+    """Return an array that == works on, as it does not on pandas's NA."""
+    ragged = isinstance(part, list | tuple) and len({*map(np.shape, part)}) > 1
+    values = np.asarray(part, dtype=object if ragged else None)
+    return np.vectorize(str, otypes=[object])(values) if values.dtype.kind == "O" else values
+
+
+def gaps(column: Any) -> Any:
+    """Tell which values are missing."""
+    if hasattr(column, "isna"):
+        return np.asarray(column.isna())
+    return np.isnan(column) if kind(column) in ("f", "M", "m") else np.array(False)
+
+
+def fillings(column: Any) -> list[Any]:
+    """Return the column with its gaps filled by each of a few of its own values, if it has gaps."""
+    missing = gaps(column)
+    if missing.ndim != 1 or not missing.any():
+        return []
+    known = column[~missing]
+    values = _distinct(known[:: 1 + len(known) // _SAMPLED])
+    ordered = sorted(values, key=lambda each: (str(type(each)), each))
+    examples = ordered[:: 1 + len(ordered) // _EXAMPLES] + ordered[-1:]
+    if hasattr(column, "iloc"):
+        return [column.mask(missing, each) for each in examples]
+    return [np.where(missing, np.array(each, column.dtype), column) for each in examples]
+
+
+def mismatch(new: Any, old: Any) -> str:
+    """Say why a curve fitted to the old column would misread the new one, if it would."""
+    values, levels = _distinct(new), _levels(old)
+    if levels and (strangers := values - levels):
+        known = sorted(levels, key=str)
+        return f"has a new level, {strangers.pop()!r}; the fit knows only {known!r:.200}"
+    if None in values and not (levels or gaps(old).any()):
+        return f"has missing values; {DROP_OR_FILL}"
+    if is_time(old) and not (is_time(new) or all(map(_is_clear_time, values))):
+        return "was dates or times in the fit; convert it, as with pd.to_datetime"
+    if kind(old) in ("i", "u", "f") and any(isinstance(each, str | date) for each in values):
+        return "is text or dates, but in the fit it was numbers; convert it"
+    return ""
+
+
+def _is_clear_time(value: Any) -> bool:
+    """A number would be taken for nanoseconds, and 01/02/2024 could be either of two days."""
+    return not isinstance(value, str | Real) or bool(re.match(r"\d{4}-\d\d-\d\d", str(value)))
+
+
+def _levels(column: Any) -> set[Any]:
+    """Return the values that a column of categories, of truths or of repeated text can have."""
+    if hasattr(column, "cat"):
+        return _distinct(column.cat.categories)
+    if kind(column) == "b":
+        return {False, True}
+    values = _distinct(column) if kind(column) in ("O", "U") else set()
+    # Text that seldom repeats, as dates do, is not a set of levels.
+    is_text = any(isinstance(each, str) for each in values)
+    return values if is_text and 2 * len(values) <= np.size(column) else set()
+
+
+def _distinct(column: Any) -> set[Any]:
+    """Return a column's values, with None for any kind of gap."""
+    values = (each for each in np.asarray(column, dtype=object).flat if isinstance(each, Hashable))
+    return {None if str(each) in ("nan", "<NA>", "NaT") else each for each in values}
