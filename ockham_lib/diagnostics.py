@@ -20,7 +20,7 @@ from ockham_lib.model.fit import Fit
 from ockham_lib.model.slips import Slips
 from ockham_lib.posterior import independent_generator
 
-_ALARM = 0.008  # The chance that each of five kinds of finding is made on a true model, at most.
+_ALARM = 0.008  # The chance that each of five kinds of finding is made on a true model, roughly.
 _MOST_DRAWS, _VALUES = 201, 2**20  # Large data take fewer draws, and need fewer.
 _MOST_STRETCHES, _PER_STRETCH = 8, 3  # Into which the points are cut, to look for a slow pattern.
 _MOST_OUTLIERS, _MOST_NAMED = 200, 10
@@ -119,7 +119,8 @@ class _Residuals:
         self._spare = self._n - len(self._varying)
         self._slopes = np.empty((len(self._theta), len(self._varying), self._n))
         for j, slope in enumerate(fit.curves.slopes(fit.x, self._means, self._theta, steps)):
-            self._slopes[:, j] = fit.noise.standardised(slope, self._means, self._extra)
+            standardised = fit.noise.standardised(slope, self._means, self._extra)
+            self._slopes[:, j] = np.where(np.isfinite(standardised), standardised, 0)
 
     def held_back(self) -> list[int]:
         """Name the parameter, if any, that would fit much better were the prior to let it."""

@@ -131,3 +131,9 @@ def test_a_reading_that_differs_in_its_last_digit_is_no_slip():
     assert "Far from the rest: row 9 (" in found(
         y + (np.arange(40) == 9), stats.loguniform(0.001, 1)
     )
+
+
+def test_a_slip_is_named_whatever_the_columns_units_and_though_some_are_empty_or_repeated():
+    design, widths = np.c_[1e-9 * X**0, 1e9 * X, X, 0 * X], [1e11, 1e-7, 100, 1]
+    result = ok.linear_evidence(design, ERRORS + 999 * (X == 1), sigma=1, prior_sd=widths)
+    assert far_rows(result) == [39]

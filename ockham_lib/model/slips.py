@@ -35,9 +35,9 @@ class Slips:
         sizes, widest = np.sqrt((effects * effects).sum(axis=0)), _largest(gaps, k)
         rows = np.union1d(widest, _largest(scores @ effects / sizes, max(k, _SHORTLIST)))
         effects = effects[:, rows] / sizes[rows]
-        slopes = np.nan_to_num(slopes / np.linalg.norm(slopes, axis=1, keepdims=True))
-        refit = np.linalg.inv(slopes @ slopes.T + _RIDGE * np.eye(len(slopes)))
-        scores, shared = scores - slopes @ scores @ refit @ slopes, slopes @ effects
+        refit, touched = _inverse(slopes @ slopes.T), np.flatnonzero(abs(effects).sum(axis=1))
+        scores = scores - slopes @ scores @ refit @ slopes
+        shared = slopes[:, touched] @ effects[touched]
         products = effects.T @ effects - shared.T @ refit @ shared + _RIDGE * np.eye(len(rows))
         every = cls(rows, scores @ effects, products, float(scores @ scores))
         alone = _largest(every.pulls**2 / products.diagonal(), k)
@@ -52,6 +52,12 @@ class Slips:
         inverse = np.linalg.inv(self.products)
         sizes = inverse @ self.pulls
         return sizes**2 / inverse.diagonal(), self.squares - float(sizes @ self.pulls)
+
+
+def _inverse(products: Array) -> Array:
+    """Invert the normal equations, whatever their units, and though some be empty or repeated."""
+    diagonal = products.diagonal()
+    return np.linalg.inv(products + np.diag(np.where(diagonal > 0, _RIDGE * diagonal, 1)))
 
 
 def _largest(values: Array, count: int) -> Indices:
