@@ -166,7 +166,7 @@ class Evidence(Tabular):
         self._require_unchanged()
         new = {**(prior or {}), **changes} if isinstance(prior, Mapping | None) else prior
         if self._fit and self.method == "sampling" and isinstance(new, Mapping):
-            require_valid_change(self._fit.noise, new, self.names)
+            require_valid_change(self._fit.noise, new)
         taken = self._fit.curves.columns if self._fit else range(len(self.names))
         keep = tuple(name for j, name in enumerate(self.names) if j not in taken)
         result = self._refit(new, widen, keep + self._angles)

@@ -96,7 +96,7 @@ def test_a_prior_is_changed_by_name():
     expected = stats.multivariate_normal(2 * X, np.eye(3) + np.outer(X, X)).logpdf(Y)
     assert EXACT.with_prior(prior_mean=2, prior_sd=1).log_evidence == pytest.approx(expected)
     assert SAMPLED.with_prior(a=stats.norm(2, 1)).log_evidence == pytest.approx(expected, abs=0.01)
-    with pytest.raises(ValueError, match=r"this model has \['a'\]"):
+    with pytest.raises(ValueError, match=r"b is no parameter .* choose from \['a'\]"):
         SAMPLED.with_prior(b=stats.norm())
 
 

@@ -127,13 +127,8 @@ def read_sigma(sigma: Any, n: int, taken: Collection[str]) -> Noise:
     return Noise(inputs.kept(levels))
 
 
-def require_valid_change(noise: Noise, changes: Mapping[Any, Any], names: Collection[str]) -> None:
+def require_valid_change(noise: Noise, changes: Mapping[Any, Any]) -> None:
     """Hold a curve's new prior to what was asked of its noise's priors at first."""
-    if "sigma" in changes and "sigma" not in names:
-        raise ValueError(
-            "sigma is no parameter of this model, so it has no prior to change. For other noise, "
-            "call curve_evidence again."
-        )
     _own_priors({name: changes[name] for name in noise.priors if name in changes}, ())
 
 

@@ -217,6 +217,12 @@ class StatedPrior:
         new = named_parts(changes)
         if not isinstance(changes, Mapping) and len(new) <= len(self.names):
             new = {(name,): each for name, each in zip(self.names, new.values(), strict=False)}
+        unknown = [name for name in flattened(new) if name not in self.names]
+        if unknown and isinstance(changes, Mapping):
+            raise ValueError(
+                f"{unknown[0]} is no parameter of this model, so it has no prior to change; choose "
+                f"from {list(self.names)}. To change anything else, call the method again."
+            )
         for key, part in self.parts.items():
             if not set(key) & set(flattened(new)):
                 new[key] = part.given if widen == 1 or key[0] in keep else part.widened(widen)
