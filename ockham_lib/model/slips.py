@@ -34,10 +34,10 @@ class Slips:
         """
         sizes, widest = np.sqrt((effects * effects).sum(axis=0)), _largest(gaps, k)
         rows = np.union1d(widest, _largest(scores @ effects / sizes, max(k, _SHORTLIST)))
-        effects = effects[:, rows] / sizes[rows]
+        effects, sizes = effects[:, rows], sizes[rows]
         refit, touched = _inverse(slopes @ slopes.T), np.flatnonzero(abs(effects).sum(axis=1))
         scores = scores - slopes @ scores @ refit @ slopes
-        shared = slopes[:, touched] @ effects[touched]
+        shared, effects = slopes[:, touched] @ effects[touched] / sizes, effects / sizes
         products = effects.T @ effects - shared.T @ refit @ shared + _RIDGE * np.eye(len(rows))
         every = cls(rows, scores @ effects, products, float(scores @ scores))
         alone = _largest(every.pulls**2 / products.diagonal(), k)
