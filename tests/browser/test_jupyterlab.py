@@ -62,6 +62,19 @@ def open_lesson(page, lab, number):
     return page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
 
 
+def run_as(cell, source):
+    """Rewrite a cell and run it. Playwright's fill races the editor for the text's selection."""
+    cell.evaluate(
+        """(node, source) => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(each => each.node === node);
+            notebook.activeCell.model.sharedModel.setSource(source);
+        }""",
+        source,
+    )
+    command(cell.page, "notebook:run-cell")
+
+
 def slide(notebook):
     figure = notebook.locator(".slider img").first
     before = figure.get_attribute("alt"), figure.get_attribute("src")
@@ -85,8 +98,7 @@ def test_a_reader_runs_a_lesson_plays_with_it_saves_it_and_reopens_it(page, lab)
         ("np.sqrt(alpha_hat**2 - s**2)", "On symbols, use sp.exp, sp.sqrt"),
         ("sp.sqrt(alpha_hat**2 - s**2)", "Correct."),
     ]:
-        exercise.locator(".cm-content").fill(f'check("7b", {answer})')
-        page.keyboard.press("Control+Enter")
+        run_as(exercise, f'check("7b", {answer})')
         expect(exercise.locator(".jp-OutputArea")).to_contain_text(feedback)
 
     command(page, "docmanager:save")
