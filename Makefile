@@ -48,7 +48,7 @@ installs binder latest lowest:
 	PYTHON=$(PYTHON) bash tools/$@.sh
 
 $(BIN)/python:
-	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: try make PYTHON=python3.12')"
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 15) and 'Python 3.15 or later is needed: try make PYTHON=python3.15')"
 	$(PYTHON) -m venv .venv
 
 .venv/has-course: requirements.txt pyproject.toml | $(BIN)/python

@@ -11,8 +11,8 @@ TABLES = Path(__file__).with_name("tables.md")
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:
         # A process for each keeps one benchmark's imports and timers from the next.
-        command = [sys.executable, "-X", "utf8", "-m", f"benchmarks.{name}"]
-        print(printed := subprocess.check_output(command, encoding="utf-8"), flush=True)
-        head, *sections = re.split(r"(?m)^(?=## )", TABLES.read_text(encoding="utf-8"))
+        command = [sys.executable, "-m", f"benchmarks.{name}"]
+        print(printed := subprocess.check_output(command, text=True), flush=True)
+        head, *sections = re.split(r"(?m)^(?=## )", TABLES.read_text())
         sections[NAMES.index(name)] = f"## {name}\n\n{printed.strip()}\n\n"
-        TABLES.write_text("".join([head, *sections]), encoding="utf-8")
+        TABLES.write_text("".join([head, *sections]))

@@ -22,7 +22,9 @@ def on_grids(shapes, y, noise, width, grids):
     stacked, size = np.concatenate(columns), columns[0].shape[1]
     flat = stacked.reshape(-1, len(y))
     gram, pulls = flat @ flat.T, flat @ y / noise
-    rest = np.stack(np.meshgrid(*map(np.arange, bounds[1:-1], bounds[2:]), indexing="ij"), axis=-1)
+    rest = np.stack(
+        np.meshgrid(*map(np.arange, bounds[1:-1], bounds[2:], strict=True), indexing="ij"), axis=-1
+    )
     log_masses, totals = np.concatenate([masses for _, masses in grids]), []
     for first in range(bounds[1]):
         chosen = np.insert(rest.reshape(-1, len(grids) - 1), 0, first, axis=1)

@@ -40,7 +40,7 @@ def gauss_legendre(low, high, panels):
 
 def in_rectangle(log_likelihood, low, high, panels=300):
     def truth():
-        (xs, x_weights), (ys, y_weights) = map(gauss_legendre, low, high, [panels] * 2)
+        (xs, x_weights), (ys, y_weights) = map(gauss_legendre, low, high, [panels] * 2, strict=True)
         lines = [log_likelihood(np.c_[np.full_like(ys, x), ys]) + y_weights for x in xs]
         return special.logsumexp([special.logsumexp(line) for line in lines] + x_weights)
 
@@ -49,7 +49,7 @@ def in_rectangle(log_likelihood, low, high, panels=300):
 
 def in_cuboid(log_likelihood, low, high, panels=30):
     def truth():
-        (xs, a), (ys, b), (zs, c) = map(gauss_legendre, low, high, [panels] * 3)
+        (xs, a), (ys, b), (zs, c) = map(gauss_legendre, low, high, [panels] * 3, strict=True)
         planes = (np.stack(np.broadcast_arrays(x, ys[:, None], zs), axis=-1) for x in xs)
         return special.logsumexp(
             [special.logsumexp(log_likelihood(p) + b[:, None] + c) for p in planes] + a

@@ -3,9 +3,6 @@
 Data and a prior go into a method, which returns an `Evidence`; `compare` turns several into odds.
 """
 
-from importlib import import_module
-from types import ModuleType
-
 from ockham_lib.comparison import Comparison, Odds, compare
 from ockham_lib.diagnostics import Findings
 from ockham_lib.errors import ConvergenceError, NoPeakError
@@ -16,6 +13,8 @@ from ockham_lib.nonlinear.evidence import evidence
 from ockham_lib.nonlinear.laplace import laplace_evidence
 from ockham_lib.region import Region, high_likelihood_region
 from ockham_lib.result import Evidence, external_evidence, simple_hypothesis
+lazy from ockham_lib import datasets as datasets
+lazy from ockham_lib import plots as plots
 
 __all__ = [
     "Comparison",
@@ -35,10 +34,3 @@ __all__ = [
     "linear_evidence",
     "simple_hypothesis",
 ]
-
-
-def __getattr__(name: str) -> ModuleType:
-    # matplotlib is slow to import, so these are loaded when first used.
-    if name in ("datasets", "plots"):
-        return import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

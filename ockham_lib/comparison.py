@@ -1,22 +1,18 @@
 """Posterior probabilities and odds of models (24-3, 24-4, 24-17)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import special
+lazy import pandas as pd
 
 from ockham_lib import inputs, posterior
 from ockham_lib.formatting import ABOUT, Rows, Tabular, fixed, from_log, odds_text
 from ockham_lib.model.averaging import require_alike
 from ockham_lib.result import Evidence
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DECIBELS_PER_NAT = 10 / math.log(10)
 _MOST_SHOWN = 12
@@ -136,7 +132,7 @@ class Comparison(Tabular):
                     "probability": self.probabilities[name],
                 }
             )
-        return posterior.frame(rows, index=ranking)
+        return pd.DataFrame(rows, index=ranking)
 
     def predict(self, x: Any, level: float = 0.95, *, sigma: Any = None) -> pd.DataFrame:
         """Return `Evidence.predict` averaged over the models, by their probabilities.
@@ -180,7 +176,8 @@ class Comparison(Tabular):
             )
         if rest:
             prior = sum(self.prior[name] for name in rest)
-            left = from_log(np.logaddexp.reduce([self.log_probabilities[name] for name in rest]))
+            logs = [self.log_probabilities[name] for name in rest]
+            left = from_log(float(np.logaddexp.reduce(logs)))
             rows.append([f"{len(rest)} more", f"{prior:.3g}", *[""] * 4, any_random + left])
         notes = [
             [str(name), f"{ABOUT}{100 * excluded:.2g}%"]

@@ -60,7 +60,7 @@ def listed(items: Sequence[str]) -> str:
 
 # These classes keep MathJax away from dollar signs in a model's name.
 _NO_MATHS = "mathjax_ignore tex2jax_ignore"
-Rows = Sequence[Sequence[str]]
+type Rows = Sequence[Sequence[str]]
 
 
 class Tabular:
@@ -85,7 +85,7 @@ class Tabular:
 def _text_table(rows: Rows) -> str:
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
-        "  ".join([label.ljust(first), *map(str.rjust, cells, others)]).rstrip()
+        "  ".join([label.ljust(first), *map(str.rjust, cells, others, strict=True)]).rstrip()
         for label, *cells in rows
     )
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
-Indices = NDArray[np.intp]
+type Array = NDArray[np.float64]
+type Indices = NDArray[np.intp]
+type Truths = NDArray[np.bool]
 
 _NOT_NUMBERS = {
     "U": "text; convert it to numbers, for instance with pandas.to_numeric",
@@ -123,7 +124,7 @@ def generator(seed: Any) -> np.random.Generator:
     """Return numpy's generator for a seed."""
     try:
         return np.random.default_rng(seed)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(
             f"seed is {seed!r}; give a whole number (0 or more), a numpy Generator, or None."
         ) from None

@@ -4,8 +4,6 @@ Each makes its own figure if it is given no `ax`. To draw two fits on one Axes, 
 `colour` from `plots.MODELS`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -13,6 +11,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
+lazy from matplotlib import pyplot
 
 from ockham_lib import inputs, posterior
 from ockham_lib.comparison import DECIBELS_PER_NAT, Odds
@@ -193,8 +192,6 @@ def corner(result: Evidence, axes: Any = None) -> Any:
 
 
 def _new_axes(*grid: int, **options: Any) -> Any:
-    from matplotlib import pyplot  # Importing it chooses a backend, which only a new figure needs.
-
     return pyplot.subplots(*grid, layout="constrained", **options)[1]
 
 

@@ -1,20 +1,16 @@
 """What is done with draws from a posterior: intervals, and predictions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
 from ockham_lib.model.fit import PROBES, Fit
 from ockham_lib.model.names import require_same_row_order
 from ockham_lib.model.predictors import is_table
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 STORED_DRAWS = 4000
 MOST_DRAWS = 20_000
@@ -30,12 +26,6 @@ def gaussian_draws(mean: Array, root: Array, size: int, rng: np.random.Generator
 def independent_generator() -> np.random.Generator:
     """Return fixed random numbers that share nothing with posterior draws of any whole seed."""
     return np.random.default_rng(0).spawn(1)[0]
-
-
-def frame(data: Any, **labels: Any) -> pd.DataFrame:
-    import pandas as pd  # Slow to import, and only tables need it.
-
-    return pd.DataFrame(data, **labels)
 
 
 def draws_needed(level: float) -> int:
@@ -75,7 +65,7 @@ def prediction(
             "from the result's draws."
         )
     require_same_row_order(inputs.row_labels(x), "x", sigma=sigma)
-    curves, measurements, mean = [], [], 0.0
+    curves, measurements, shares = [], [], []
     for fit, typical, probability in models:
         places, n = fit.at(x, typical(PROBES, 0))
         if n * least > _MOST_VALUES:
@@ -88,7 +78,7 @@ def prediction(
         if not np.isfinite(means).all():
             where = np.isfinite(means).all(axis=0).argmin()
             raise ValueError(f"The curve is not finite at position {where} of x; leave it out.")
-        mean += probability * means.mean(axis=0)
+        shares.append(probability * means.mean(axis=0))
         # Each model has rows in proportion to its probability, repeated if it stores too few.
         rows = np.arange(round(probability * count)) % len(theta)
         curves.append(means[rows])
@@ -98,11 +88,11 @@ def prediction(
             measurements.append(curves[-1] + errors * rng.standard_normal(curves[-1].shape))
         elif not fit.noise.per_point:
             measurements.append(fit.simulate(places, curves[-1], theta[rows], rng))
-    columns = {"mean": mean / sum(probability for *_, probability in models)}
+    columns = {"mean": sum(shares) / sum(probability for *_, probability in models)}
     columns["low"], columns["high"] = interval(np.concatenate(curves), level)
     if len(measurements) == len(curves):
         columns["new_low"], columns["new_high"] = interval(np.concatenate(measurements), level)
     if hasattr(x, "columns") and len(x) == n:
-        return frame(columns, index=x.index)
+        return pd.DataFrame(columns, index=x.index)
     one_each = not is_table(x) and np.ndim(x) < 2 and np.size(x) == n
-    return frame(columns, index=np.atleast_1d(x)) if one_each else frame(columns)
+    return pd.DataFrame(columns, index=np.atleast_1d(x)) if one_each else pd.DataFrame(columns)

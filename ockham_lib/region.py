@@ -1,7 +1,5 @@
 """The high-likelihood region of a Gaussian peak (24-12 to 24-15, Exercise 24.1)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -82,7 +80,7 @@ def high_likelihood_region(covariance: ArrayLike | None) -> Region:
     sd, root = inputs.correlation_root(covariance)
     m = len(sd)
     radius = math.sqrt(2) * math.exp(math.lgamma(m / 2 + 1) / m)
-    lengths, axes = _principal_axes(sd[:, None] * root, graded=sd.max() > 1e4 * sd.min())
+    lengths, axes = _principal_axes(sd[:, None] * root, graded=bool(sd.max() > 1e4 * sd.min()))
     return Region(
         radius=radius,
         log_volume=float(m / 2 * math.log(2 * math.pi) + np.log(sd * root.diagonal()).sum()),

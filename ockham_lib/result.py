@@ -1,15 +1,14 @@
 """Evidence: what every method returns."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
+lazy import pandas as pd
 
 from ockham_lib import diagnostics, inputs, posterior
 from ockham_lib.diagnostics import Findings
@@ -20,9 +19,6 @@ from ockham_lib.model.names import series_as_dict
 from ockham_lib.model.recorded_call import RecordedCall
 from ockham_lib.model.stated_noise import require_valid_change
 from ockham_lib.posterior import STORED_DRAWS, gaussian_draws
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -112,7 +108,7 @@ class Evidence(Tabular):
         """Return `sample` as a DataFrame, with a column for each parameter that is not fixed."""
         free = self.posterior_covariance.diagonal() > 0
         theta = posterior.nearest(self.sample(n, seed), self.posterior_mean, self._periods)
-        return posterior.frame(theta, columns=list(self.names)).loc[:, free]
+        return pd.DataFrame(theta, columns=list(self.names)).loc[:, free]
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
         """Return each parameter's posterior `mean` and `sd`, and a central interval.
@@ -126,7 +122,7 @@ class Evidence(Tabular):
         )
         sd = np.sqrt(self.posterior_covariance.diagonal())
         columns = {"mean": self.posterior_mean, "sd": sd, "low": low, "high": high}
-        return posterior.frame(columns, index=list(self.names))
+        return pd.DataFrame(columns, index=list(self.names))
 
     def predict(self, x: Any, level: float = 0.95, *, sigma: Any = None) -> pd.DataFrame:
         """Return the curve at `x`, averaged over the posterior, for up to 20,000 points.

@@ -9,7 +9,7 @@ from tools.notebooks import LESSONS, ROOT
 
 
 def test_the_api_reference_is_current():
-    assert api.PAGE.read_text(encoding="utf-8") == api.page()
+    assert api.PAGE.read_text() == api.page()
 
 
 def test_the_api_reference_has_every_public_name_and_credit():

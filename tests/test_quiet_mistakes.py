@@ -278,7 +278,6 @@ def test_a_family_that_would_take_the_curve_as_its_location_is_refused():
         fitted(sigma=None, noise=stats.expon)
 
 
-@pytest.mark.skipif(not hasattr(stats, "Binomial"), reason="It came with scipy 1.16.")
 def test_logistic_regression_whose_probabilities_round_to_1():
     x, y = np.arange(6) - 2.5, [0, 1, 3, 6, 9, 10]
 

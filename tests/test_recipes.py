@@ -12,7 +12,7 @@ import ockham_lib as ok
 from tests import public
 from tools.notebooks import ROOT
 
-PREAMBLE, *SECTIONS = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8").split("\n## ")
+PREAMBLE, *SECTIONS = (ROOT / "docs" / "recipes.md").read_text().split("\n## ")
 
 
 @functools.cache

@@ -103,5 +103,5 @@ def blocks():
 
 
 def page():
-    introduction = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
+    introduction = PAGE.read_text().partition(MARK)[0]
     return introduction + "\n\n".join([MARK, *blocks()]) + "\n"

@@ -7,7 +7,6 @@ import tomllib
 with open("pyproject.toml", "rb") as file:
     print("\n".join(tomllib.load(file)["project"]["dependencies"]).replace(">=", "=="))
 PYTHON
-echo "pyparsing<3.3" >>"$scratch/lowest.txt"  # Later ones warn about the lowest matplotlib.
 pip install -q -c "$scratch/lowest.txt" -e ".[test]"
 pip list 2>/dev/null | grep -iE '^(numpy|scipy|sympy|matplotlib|pandas) '
 pytest -q --nbval-lax

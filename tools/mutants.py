@@ -136,7 +136,7 @@ def spoil_field(function, field):
 
 
 def any_notebook_objects(mentioning):
-    paths = [path for path in LESSONS if mentioning in path.read_text(encoding="utf-8")]
+    paths = [path for path in LESSONS if mentioning in path.read_text()]
     return any(objects(partial(run_all, path)) for path in paths)
 
 

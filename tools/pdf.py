@@ -24,7 +24,7 @@ FORGET_LAYOUT = "document.body.hidden = true; document.body.offsetTop; document.
 
 
 def parsed(page):
-    return BeautifulSoup((SITE / page).read_text(encoding="utf-8"), "html.parser")
+    return BeautifulSoup((SITE / page).read_text(), "html.parser")
 
 
 def page_of(target, sentence):
@@ -69,7 +69,7 @@ def solution(details):
 
 
 def bind():
-    template = (ROOT / "docs" / "book" / "paper.html").read_text(encoding="utf-8")
+    template = (ROOT / "docs" / "book" / "paper.html").read_text()
     chapters, front = [chapter(name) for name in NAMES], parsed("index.html")
     settings = parsed(f"chapters/{NAMES[0]}.html").find(string=lambda s: "window.MathJax" in s)
     preface = front.select("article > section > p")[:4]
@@ -80,7 +80,7 @@ def bind():
         mathjax=settings,
         quoted=lambda text: json.dumps(text, ensure_ascii=False),
     )
-    BOUND.write_text(text, encoding="utf-8")
+    BOUND.write_text(text)
 
 
 def print_book():

@@ -39,4 +39,4 @@ if __name__ == "__main__":
         print(path.name, flush=True)
         refresh(path)
     COVER.write_bytes(cover())
-    api.PAGE.write_text(api.page(), encoding="utf-8", newline="\n")
+    api.PAGE.write_text(api.page(), newline="\n")

@@ -17,7 +17,10 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
+      - uses: actions/setup-node@v6
+        with:
+          node-version-file: docs/book/package.json
       - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v5
         with:
@@ -36,7 +39,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
       - run: python -m venv .venv
       - run: |
           ${{ matrix.activate }}

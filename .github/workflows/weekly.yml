@@ -16,17 +16,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - {target: latest, python: "3.x"}
-          - {target: lowest, python: "3.11"}
-          - {target: firefox, python: "3.12"}
-          - {target: mutants, python: "3.12"}
-          - {target: binder, python: "3.12"}
+        target: [latest, lowest, firefox, mutants, binder]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
+      - if: matrix.target == 'firefox'
+        uses: actions/setup-node@v6
+        with:
+          node-version-file: docs/book/package.json
       - if: matrix.target == 'binder'
         uses: mamba-org/setup-micromamba@v3
       - run: make ${{ matrix.target }}

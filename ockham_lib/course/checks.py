@@ -80,7 +80,7 @@ def _comparable(name: str, first: Any, second: Any, logs: bool = False) -> tuple
     """Refuse NaN, infinity and nothing but zeros, since overflow or underflow can make them."""
     a, b = (np.array(side, dtype=float).squeeze() for side in (first, second))
     if a.shape != b.shape or not (
-        a.size and np.isfinite([a, b]).all() and (logs or np.any([a, b]))
+        a.size and np.isfinite(np.stack([a, b])).all() and (logs or a.any() or b.any())
     ):
         raise CheckFailed(f"{name}: cannot compare {a} with {b}.")
     return a, b

@@ -15,7 +15,7 @@ from ockham_lib.course.answers import ANSWERS, Answer
 from ockham_lib.course.checks import CheckFailed
 from ockham_lib.course.notation import SYMBOLS
 
-Point = dict[sp.Symbol, sp.Expr]
+type Point = dict[sp.Symbol, sp.Expr]
 
 TYPED_AS = {symbol: name for name, symbol in SYMBOLS.items()}
 _ROUNDING = 1e-9  # An exact answer may still have been worked out in floating point.

@@ -1,18 +1,15 @@
 """Turn a column of text into numbers, or say which cell prevents it."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
+lazy from pandas.tseries.api import guess_datetime_format
 
 from ockham_lib.inputs import Array
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none"]
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -56,8 +53,6 @@ class Spelling:
         return values
 
     def numbers_or_days(self, cells: pd.DataFrame, place: int, label: str) -> tuple[Array, str]:
-        import pandas as pd
-
         column = cells.iloc[:, place]
         formats = self._date_formats(column.iloc[0])
         if not formats:
@@ -81,8 +76,6 @@ class Spelling:
         return days, f"{label} (days since {since})"
 
     def _date_formats(self, cell: str) -> list[str]:
-        from pandas.tseries.api import guess_datetime_format
-
         if self.date_format or re.fullmatch(r"\d{4}-\d\d-\d\d.*", cell):
             return [self.date_format or "ISO8601"]
         if not re.search(r"\d[-/ ].*\d|\d\.\d+\.\d{4}|[a-zA-Z]{3}.*\d", cell):

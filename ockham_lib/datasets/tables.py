@@ -1,7 +1,5 @@
 """Read a reader's table. pandas splits it into cells of text, and nothing else is guessed."""
 
-from __future__ import annotations
-
 import csv
 import re
 import warnings
@@ -9,15 +7,13 @@ from contextlib import nullcontext
 from io import StringIO
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from ockham_lib.datasets.columns import Spelling, describe_row
 from ockham_lib.datasets.measurements import Measurements, omission
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MAX_BYTES = 50_000_000
 _ROWS_AT_ONCE = 5000
@@ -100,8 +96,6 @@ def read(
 
 def _cells(path: Any, options: dict[str, Any], header: int, count: int | None) -> pd.DataFrame:
     """Return every field as text, from the header on. Each row must have them all."""
-    import pandas as pd  # Slow to import, and only tables need it.
-
     text = _text(path, options.pop("encoding", "utf-8-sig"))
     # pandas looks for the separator in the first line, which must not be empty.
     text = text if "skiprows" in options else text.lstrip("\r\n")

@@ -1,7 +1,5 @@
 """The exact evidence of a linear model with Gaussian noise (24-18 to 24-30)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import replace

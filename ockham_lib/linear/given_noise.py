@@ -14,7 +14,7 @@ _VALUES_PER_BATCH = 2**18
 _ROUNDING_ALLOWED = 1e-7  # In the log evidence.
 
 
-def given_noise(system: System, n: int, least_sigma: float) -> "Diagonalised | Refactorised":
+def given_noise(system: System, n: int, least_sigma: float) -> Diagonalised | Refactorised:
     """Diagonalise once where that keeps enough digits, and otherwise factorise at every level."""
     fast = Diagonalised.of(system)
     accurate = EPSILON * fast.cancellation * math.sqrt(n) < _ROUNDING_ALLOWED * least_sigma
@@ -35,7 +35,7 @@ class Diagonalised:
     leftover: float
 
     @classmethod
-    def of(cls, system: System) -> "Diagonalised":
+    def of(cls, system: System) -> Diagonalised:
         centre, root = solve(np.vstack([system.prior, np.zeros(len(system.data))]))
         target = system.data[:, -1] - system.data[:, :-1] @ centre
         left, gains, right = linalg.svd(system.data[:, :-1] @ root, full_matrices=False)

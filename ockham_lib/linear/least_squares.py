@@ -101,7 +101,7 @@ class System:
         """Carry means, and square roots of covariances, from phi to theta."""
         return self.origin + phi @ self.basis.T, self.basis @ root
 
-    def recentred(self, observations: Observations, phi: Array, root: Array) -> "System":
+    def recentred(self, observations: Observations, phi: Array, root: Array) -> System:
         """Start again from the rows, in coordinates where the posterior is a unit Gaussian.
 
         Nothing cancels in those coordinates, so one pass restores the digits that were lost.

@@ -35,7 +35,7 @@ class GaussianPrior:
         return tails if self.sigma is None else np.c_[tails, tail(self.sigma, theta[:, -1])]
 
     def described(self) -> list[str]:
-        normals = map(described, map(scipy.stats.norm, self.mean, self._sd))
+        normals = map(described, map(scipy.stats.norm, self.mean, self._sd, strict=True))
         texts = ["jointly " * (self.root.ndim == 2) + each for each in normals]
         return texts if self.sigma is None else [*texts, described(self.sigma)]
 

@@ -41,7 +41,7 @@ class NoisePosterior:
         counts = rng.multinomial(size, np.bincount(where, self.weights) / self.weights.sum())
         groups = [np.empty((0, len(self.model.posterior(levels[0])[0])))] + [
             gaussian_draws(*self.model.posterior(sigma), count, rng)
-            for sigma, count in zip(levels, counts, strict=True)
+            for sigma, count in zip(levels, counts.tolist(), strict=True)
             if count
         ]
         # Each node stands for the levels nearest to it.

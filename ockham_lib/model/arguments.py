@@ -35,7 +35,7 @@ class ByName:
     columns: dict[str, int]
 
     @classmethod
-    def of(cls, function: Callable[..., Any], names: Sequence[str], label: str) -> "ByName":
+    def of(cls, function: Callable[..., Any], names: Sequence[str], label: str) -> ByName:
         if unknown := [name for name in declared(function, required=True) if name not in names]:
             raise ValueError(
                 f"{label} takes {unknown[0]!r}, but the parameters are {list(names)}; "
@@ -111,7 +111,7 @@ class Allowed:
     by_rows: bool
 
     @classmethod
-    def of(cls, condition: Any, prior: StatedPrior, *, by_name: bool) -> "Allowed":
+    def of(cls, condition: Any, prior: StatedPrior, *, by_name: bool) -> Allowed:
         """Call it on many rows at once if that gives what it gives on each alone."""
         if not callable(condition):
             raise TypeError("allowed must be a function, such as lambda a, b: a < b.")

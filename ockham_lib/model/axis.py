@@ -18,7 +18,7 @@ class Axis:
     joined: bool
 
     @classmethod
-    def of(cls, fit: Fit, theta: Array, preferred: str = "") -> "Axis":
+    def of(cls, fit: Fit, theta: Array, preferred: str = "") -> Axis:
         """Take the first numbers or dates in x that vary and that the curve reads.
 
         If it reads none, take those with the `preferred` name, or the first, or else the row.

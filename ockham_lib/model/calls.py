@@ -17,8 +17,8 @@ from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array
 from ockham_lib.model.recorded_call import RecordedCall
 
-LogLikelihood = Callable[[Array], Any]
-Workers = int | Callable[[Callable[[Array], Array], Iterable[Array]], Iterable[Array]]
+type LogLikelihood = Callable[[Array], Any]
+type Workers = int | Callable[[Callable[[Array], Array], Iterable[Array]], Iterable[Array]]
 
 _MOST_ROWS = 2048  # More would not make a vectorised likelihood faster.
 _BYTES_PER_BATCH = 2**22  # Larger arrays go back to the system after each call, which is slow.

@@ -24,7 +24,7 @@ class Curve:
     keywords: tuple[str, ...]
 
     @classmethod
-    def taking(cls, f: Callable[..., Any], names: Sequence[str]) -> "Curve":
+    def taking(cls, f: Callable[..., Any], names: Sequence[str]) -> Curve:
         by_name = all(map(str.isidentifier, names)) and _accepts(f, **dict.fromkeys(names))
         return cls(f, tuple(names) if by_name else ())
 
@@ -89,7 +89,7 @@ class Function:
 
     def prepared(self, x: Any, typical: Array) -> tuple[Any, int]:
         """Return x as f will get it, which is as integers if they are labels, and its length."""
-        given = np.atleast_1d(x) if np.isscalar(x) else x
+        given = np.array([x]) if np.isscalar(x) else x
 
         def trial(places: Any) -> Any:
             with np.errstate(all="ignore"), suppress(OverflowError):

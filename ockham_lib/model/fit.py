@@ -87,7 +87,7 @@ class Fit:
     def is_at(self, x: Any) -> bool:
         """Tell whether these are the points that were fitted."""
         new, own = ([*map(comparable, predictors.columns(each).values())] for each in (x, self.x))
-        return len(new) == len(own) and all(map(np.array_equal, new, own))
+        return len(new) == len(own) and all(map(np.array_equal, new, own, strict=True))
 
     def reads(self, key: Any, theta: Array) -> bool:
         """Tell whether the curve depends on one column of a table."""

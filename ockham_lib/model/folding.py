@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ockham_lib.inputs import Array, Indices
+from ockham_lib.inputs import Array, Indices, Truths
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,6 @@ class Folding:
             theta = each.sorted(theta)
         return theta
 
-    def in_order(self, theta: Array) -> Array:
+    def in_order(self, theta: Array) -> Truths:
         keys = (theta[:, each.indices[:, each.key]] for each in self.sets)
         return np.all([(np.diff(key) >= 0).all(axis=1) for key in keys], axis=0)

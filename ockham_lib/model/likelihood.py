@@ -86,7 +86,8 @@ class Model:
         theta = self.prior.to_theta(u)
         nudged = theta + 2 * np.spacing(theta) * np.arange(1, self.prior.m + 1)
         nudged = np.where((nudged > self.prior.low) & (nudged < self.prior.high), nudged, theta)
-        return np.fmin(np.abs(self.log_likelihood(nudged) - self.log_likelihood(theta)), 1)
+        change = np.abs(self.log_likelihood(nudged) - self.log_likelihood(theta))
+        return np.where(change < 1, change, 1)
 
     def _matters(self, log_prior: Array) -> Any:
         """Tell where the prior is not vanishingly small beside its value at the best fit."""

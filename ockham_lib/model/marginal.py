@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import scipy
 from scipy import special
+lazy from scipy.optimize import elementwise
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
@@ -128,7 +129,6 @@ def _density_and_quantile(distribution: Any, low: float, high: float) -> tuple[A
 
 def _inverse(cdf: Any, low: float, high: float, p: Array) -> Array:
     """Search for all the quantiles at once, where scipy would search for one at a time."""
-    from scipy.optimize import elementwise  # Slow to import, and seldom needed.
 
     def excess(x: Array, p: Array) -> Array:
         return cdf(x) - p

@@ -14,7 +14,7 @@ from ockham_lib.model import distributions
 from ockham_lib.model.distributions import LOG_ROOT_2PI, is_distribution
 from ockham_lib.model.names import require_same_row_order
 
-Residuals = Callable[[Indices], Array]
+type Residuals = Callable[[Indices], Array]
 
 _FARTHEST = 1e-15  # The least tail probability that a distribution function resolves.
 

@@ -12,7 +12,7 @@ from ockham_lib.inputs import Indices
 from ockham_lib.model.column import comparable, fillings, gaps, is_time, kind, mismatch
 
 _LABELS = 2**15  # Integers below this, or below their own number, may be indices.
-INDEX = object()  # Stands for a DataFrame's index among the names of its columns.
+INDEX = sentinel("INDEX")  # Stands for a DataFrame's index among the names of its columns.
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ def tried(function: Callable[[Any], Any], x: Any) -> tuple[Any, Any]:
     try:
         given = copied(x)
         made = function(given)
-    except (IndexError, TypeError):
+    except IndexError, TypeError:
         given = copied(x, indices=True)
         made = function(given)
     if is_table(given):

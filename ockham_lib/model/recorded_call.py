@@ -17,7 +17,7 @@ class RecordedCall:
     value: Any
 
     @classmethod
-    def of(cls, function: Callable[[Any], Any], argument: Any) -> "RecordedCall":
+    def of(cls, function: Callable[[Any], Any], argument: Any) -> RecordedCall:
         return cls(function, argument, np.array(function(argument), dtype=float))
 
     def repeats(self) -> bool:

@@ -26,7 +26,7 @@ class Slips:
     squares: float
 
     @classmethod
-    def suspects(cls, scores: Array, effects: Any, slopes: Array, gaps: Array, k: int) -> "Slips":
+    def suspects(cls, scores: Array, effects: Any, slopes: Array, gaps: Array, k: int) -> Slips:
         """Suspect the k rows that gain most alone, and the k with the widest gaps from the curve.
 
         The columns of `effects` say how a slip in each row changes the `scores`, and the rows of
@@ -43,7 +43,7 @@ class Slips:
         alone = _largest(every.pulls**2 / products.diagonal(), k)
         return every.keeping(np.union1d(alone, np.searchsorted(rows, widest)))
 
-    def keeping(self, chosen: Indices) -> "Slips":
+    def keeping(self, chosen: Indices) -> Slips:
         products = self.products[np.ix_(chosen, chosen)]
         return Slips(self.rows[chosen], self.pulls[chosen], products, self.squares)
 

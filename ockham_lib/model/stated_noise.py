@@ -36,7 +36,7 @@ class StatedNoise:
         self.parts: Parts = {}
 
     @staticmethod
-    def of(sigma: Any, noise: Any, f: Any, prior: PriorLike) -> "StatedNoise":
+    def of(sigma: Any, noise: Any, f: Any, prior: PriorLike) -> StatedNoise:
         if (sigma is None) == (noise is None):
             raise TypeError(
                 "Give either sigma, for Gaussian noise, or noise, for any other kind. If the noise "

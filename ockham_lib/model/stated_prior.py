@@ -17,8 +17,8 @@ from ockham_lib.model.distributions import described, draw, tail
 from ockham_lib.model.names import default_names, series_as_dict
 from ockham_lib.model.widening import widened
 
-PriorLike = Iterable[Any] | Mapping[Any, Any]
-Parts = dict[tuple[str, ...], Any]
+type PriorLike = Iterable[Any] | Mapping[Any, Any]
+type Parts = dict[tuple[str, ...], Any]
 
 _MOST_TRIES = 2**22  # At drawing from the allowed region.
 
@@ -39,7 +39,7 @@ class _Single:
         return [self.given]
 
     def tails(self, theta: Array) -> Array:
-        return np.column_stack([*map(tail, self.marginals(), theta.T)])
+        return np.column_stack([*map(tail, self.marginals(), theta.T, strict=True)])
 
     def described(self) -> list[str]:
         return [described(self.given)]
@@ -81,7 +81,7 @@ class _Normals(_Single):
         return np.linalg.solve(self._root, (theta - self.given.mean).T).T
 
     def marginals(self) -> list[Any]:
-        return [*map(scipy.stats.norm, self.given.mean, self._sd)]
+        return [*map(scipy.stats.norm, self.given.mean, self._sd, strict=True)]
 
     def described(self) -> list[str]:
         return [f"jointly {described(each)}" for each in self.marginals()]
@@ -152,7 +152,7 @@ class StatedPrior:
     share: float = 1.0  # Of the parts' own prior, that `allowed` keeps.
 
     @classmethod
-    def of(cls, prior: PriorLike) -> "StatedPrior":
+    def of(cls, prior: PriorLike) -> StatedPrior:
         return cls({key: _part(key, given) for key, given in named_parts(prior).items()})
 
     @property

@@ -1,7 +1,5 @@
 """The evidence for y = f(x, ...) + noise."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The integral 24-2 itself, for any model, with its best fit and its posterior."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import replace

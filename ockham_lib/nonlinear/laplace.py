@@ -1,7 +1,5 @@
 """The Gaussian approximation to the evidence (24-7 to 24-11)."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 

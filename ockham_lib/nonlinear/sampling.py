@@ -1,7 +1,5 @@
 """One run from start to end: search, integrate, climb to the best fit, and gather the result."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 from functools import partial

@@ -9,7 +9,7 @@ from ockham_lib.course.derivations.typesetting import latex
 from tools.notebooks import CHAPTER, LESSONS, SOLUTIONS, name_of, recorded
 
 record = functools.cache(recorded)
-RECALLING = [path for path in LESSONS + SOLUTIONS if "recall(" in path.read_text(encoding="utf-8")]
+RECALLING = [path for path in LESSONS + SOLUTIONS if "recall(" in path.read_text()]
 
 
 def as_printed(equation):

@@ -116,10 +116,12 @@ def test_the_map_leads_to_every_lesson_and_each_lesson_to_the_next():
 def names_used(source):
     """Return the global names that a cell binds, and those that it only reads."""
     tables = [symtable.symtable(source, "cell", "exec")]
-    bound = {s.get_name() for s in tables[0].get_symbols() if s.is_assigned() or s.is_imported()}
     for table in tables:
         tables += table.get_children()
-    read_here = {s.get_name() for table in tables for s in table.get_symbols() if s.is_global()}
+    # A comprehension's variables are listed with the cell's, though they do not outlive it.
+    found = [s for table in tables for s in table.get_symbols() if not s.is_comp_iter()]
+    bound = {s.get_name() for s in found if s.is_global() and (s.is_assigned() or s.is_imported())}
+    read_here = {s.get_name() for s in found if s.is_global()}
     return bound, read_here - bound - set(dir(builtins))
 
 

@@ -208,6 +208,6 @@ def test_the_data_cell_reads_a_file_as_it_was_saved(tmp_path, text):
     ],
 )
 def test_the_data_cell_names_what_stops_it(tmp_path, text, message):
-    (tmp_path / "mine.csv").write_text(text, encoding="utf-8")
+    (tmp_path / "mine.csv").write_text(text)
     with pytest.raises(ValueError, match=message):
         read_by_the_lesson(tmp_path / "mine.csv")

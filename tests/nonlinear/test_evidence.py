@@ -307,7 +307,7 @@ def test_overflow_where_the_prior_has_no_weight_is_harmless():
         (sum, [stats.uniform(0, np.inf)], ValueError, "improper prior cannot be normalised"),
         (sum, [stats.norm(0, -1)], ValueError, "not a proper"),
         (sum, [stats.poisson(3)], TypeError, "discrete"),
-        (sum, [getattr(stats, "Binomial", stats.binom)(n=3, p=0.5)], TypeError, "discrete"),
+        (sum, [stats.Binomial(n=3, p=0.5)], TypeError, "discrete"),
         (sum, [stats.vonmises(1)], ValueError, "vonmises_line"),
         (sum, [stats.norm], TypeError, "call it"),
         (sum, [stats.norm([0, 1])], ValueError, "array parameters"),

@@ -25,7 +25,7 @@ class Equation:
         return f"{self.left} {'=' if self.exact else '≃'} {self.right}"
 
     @property
-    def exponentiated(self) -> "Equation":
+    def exponentiated(self) -> Equation:
         """Turn log(a) = b into a = exp(b)."""
         match parse(self.left):
             case ast.Call(ast.Name("log"), [inside]):

@@ -8,7 +8,7 @@ from typing import Any
 
 from ockham_lib.course.notation import FUNCTIONS, INDICES, VARIABLES
 
-Formula = ast.expr
+type Formula = ast.expr
 
 
 @functools.cache

@@ -13,7 +13,7 @@ from ockham_lib.course import notation
 from ockham_lib.course.derivations import calculus
 from ockham_lib.course.derivations.formula import Formula, listed
 
-Scope = Mapping[str, Any]
+type Scope = Mapping[str, Any]
 
 _OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,

@@ -12,7 +12,7 @@ from ockham_lib.course.derivations.meaning import entries
 def equal(first: Any, second: Any) -> bool:
     """Are two expressions, matrices or tuples equal, entry by entry?"""
     a, b = entries(first), entries(second)
-    return len(a) == len(b) and all(map(_equal, a, b))
+    return len(a) == len(b) and all(map(_equal, a, b, strict=True))
 
 
 def equivalent(first: tuple[Any, Any], second: tuple[Any, Any]) -> bool:

@@ -16,7 +16,7 @@ class Mixture:
     centres: Array
     roots: Array
 
-    def blend(self, other: "Mixture", share: float) -> "Mixture":
+    def blend(self, other: Mixture, share: float) -> Mixture:
         """Give `other` this share of a joint mixture."""
         return Mixture(
             np.concatenate([(1 - share) * self.shares, share * other.shares]),

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ockham_lib.inputs import Array
+from ockham_lib.inputs import Array, Truths
 from ockham_lib.nonlinear.records import Records
 
-Height = Callable[[Array], Array]
+type Height = Callable[[Array], Array]
 
 _STEP_LENGTHS = np.array([3, 1, 0.4, 0.1, 0.01])
 _APART = 3.0  # Standard deviations.
@@ -32,7 +32,7 @@ class Summits(Records):
     arrived: Any
 
     @classmethod
-    def none(cls, m: int) -> "Summits":
+    def none(cls, m: int) -> Summits:
         return cls(np.empty((0, m)), np.empty(0), np.empty((0, m, m)), np.empty(0, bool))
 
     @property
@@ -121,7 +121,7 @@ def _axes(steps: Array, heights: Array) -> Array:
 
 def _newton(
     height: Height, points: Array, heights: Array, steps: Array, spread: Array
-) -> tuple[Array, Array, Array]:
+) -> tuple[Array, Array, Truths]:
     """Return an uphill move, better probing steps, and whether the old steps were short enough."""
     slope, curvature = differences(height, points, heights, steps)
     blocked = ~np.isfinite(curvature).all(axis=(1, 2))

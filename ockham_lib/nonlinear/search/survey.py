@@ -119,7 +119,7 @@ def _made_progress(before: Summits, after: Summits, spread: Array) -> bool:
     if after.heights.max() > before.heights.max(initial=-np.inf) + 0.3:
         return True
     old, new = (_narrow_masses(peaks, spread, after).sum() for peaks in (before, after))
-    return new > old + 0.01
+    return bool(new > old + 0.01)
 
 
 def _narrow_masses(peaks: Summits, spread: Array, among: Summits) -> Array:
@@ -152,7 +152,7 @@ def distinct(summits: Summits) -> Summits:
     kept, remaining = [], np.arange(len(summits))
     while len(remaining):
         kept.append(remaining[0])
-        remaining = remaining[summits.is_apart(remaining[0], summits.points[remaining])]
+        remaining = remaining[summits.is_apart(int(remaining[0]), summits.points[remaining])]
     peaks = summits[kept]
     masses = peaks.log_masses
     order = np.argsort(-masses, kind="stable")[:_MAX_PEAKS]

@@ -119,7 +119,7 @@ def _walk(
     logs = sample.weigh(old.points, old.log_likelihoods, old.log_priors) - sample.log_evidence
     leaving = rng.random(size) * np.exp(logs) < _MOST_AT_ONE * len(sample)
     leaving &= rng.random(size) > _STAYING
-    chosen = thin(np.minimum(weights, _MOST_AT_ONE), leaving.sum(), rng)
+    chosen = thin(np.minimum(weights, _MOST_AT_ONE), int(leaving.sum()), rng)
     states = [Walkers.joined([old[~leaving], _drawn(model, sample, chosen)])]
     for _ in range(_SWEEPS):
         states += sweep(model, states[-1], mixture, 1, rng)[0]

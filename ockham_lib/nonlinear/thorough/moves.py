@@ -27,11 +27,11 @@ class Walkers(Records):
     log_priors: Array
 
     @classmethod
-    def at(cls, model: Model, points: Array) -> "Walkers":
+    def at(cls, model: Model, points: Array) -> Walkers:
         return cls(points, *model.factors(points, must_call=False))
 
     @classmethod
-    def known(cls, model: Model, points: Array, log_likelihoods: Array) -> "Walkers":
+    def known(cls, model: Model, points: Array, log_likelihoods: Array) -> Walkers:
         return cls(points, log_likelihoods, model.prior.log_density_at(points))
 
 
