@@ -1,13 +1,10 @@
 """Calling the reader's log-likelihood on many points: in batches, on workers, within a budget."""
 
-import multiprocessing
-import pickle
 import sys
 import tracemalloc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -16,9 +13,9 @@ from tqdm import tqdm
 from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array
 from ockham_lib.model.recorded_call import RecordedCall
+from ockham_lib.model.workers import Workers, checked, started
 
 type LogLikelihood = Callable[[Array], Any]
-type Workers = int | Callable[[Callable[[Array], Array], Iterable[Array]], Iterable[Array]]
 
 _MOST_ROWS = 2048  # More would not make a vectorised likelihood faster.
 _BYTES_PER_BATCH = 2**22  # Larger arrays go back to the system after each call, which is slow.
@@ -78,15 +75,9 @@ class Caller:
     def __init__(
         self, log_likelihood: LogLikelihood, vectorized: bool, max_calls: int, workers: Workers = 1
     ) -> None:
-        is_count = isinstance(workers, Integral) and (workers > 0 or workers == -1)
-        if not (is_count or callable(workers)):
-            raise ValueError(
-                f"workers is {workers!r}; give a number of processes (-1 for one on each core), "
-                "or a function like map, such as that of a pool."
-            )
         self.batch, self.max_calls, self.n_calls = Batch(log_likelihood, vectorized), max_calls, 0
         self.best_so_far: float | None = None  # A rough log evidence, for when the budget ends.
-        self._workers = workers
+        self._workers = checked(workers)
         self._rows = None if vectorized else _ROWS_BETWEEN_REPORTS
 
     @contextmanager
@@ -96,7 +87,7 @@ class Caller:
         in_jupyter = type(sys.stdout).__module__.startswith("ipykernel")
         file = sys.stdout if in_jupyter else sys.stderr
         with ExitStack() as stack:
-            self._map = self._started(stack)
+            self._map = stack.enter_context(started(self._workers, self.batch))
             bar = tqdm(
                 desc="likelihood",
                 unit=" calls",
@@ -113,21 +104,6 @@ class Caller:
         """A vectorised likelihood's rough memory: a sign of its cost that, unlike time, repeats."""
         return _BYTES_PER_BATCH / self._rows if self.batch.vectorized and self._rows else 0
 
-    def _started(self, stack: ExitStack) -> Any:
-        if callable(self._workers) or self._workers == 1:
-            return self._workers if callable(self._workers) else map
-        try:
-            pickle.dumps(self.batch)
-        except (pickle.PicklingError, AttributeError, TypeError) as error:
-            raise TypeError(
-                f"workers needs a function that can be sent to another process ({error}). Define "
-                "it with def at the top level of a module, or pass the map of a Dask executor."
-            ) from None
-        count = None if self._workers == -1 else self._workers
-        # Each process is given the function, and any data that it holds, only once.
-        pool = stack.enter_context(multiprocessing.Pool(count, _install, [self.batch]))
-        return lambda _, pieces: pool.imap(_call_installed, pieces)
-
     def __call__(self, theta: Array) -> Array:
         self.n_calls += len(theta)
         if self.n_calls > self.max_calls:
@@ -143,11 +119,11 @@ class Caller:
     def record(self, theta: Array) -> tuple[RecordedCall]:
         """Record one call, and make sure that the workers have had the same function as we have."""
         call = RecordedCall(self.batch, theta, self(theta))
-        if callable(self._workers) and not call.repeats():
+        if self._workers != 1 and not call.repeats():
             raise ValueError(
-                "workers give another log-likelihood than this process does. A pool keeps the "
-                "variables that it started with, so start it after the data are set, or bind the "
-                "data to the function with functools.partial."
+                "workers give another log-likelihood than this process does. A worker imports "
+                "modules afresh, and does not see changes to their variables; bind the data to the "
+                "function with functools.partial."
             )
         return (call,)
 
@@ -197,14 +173,3 @@ def _with_peak_memory(batch: Batch, rows: Array) -> tuple[Array, int]:
     finally:
         if not was_tracing:
             tracemalloc.stop()
-
-
-_installed: list[Batch] = []
-
-
-def _install(batch: Batch) -> None:
-    _installed.append(batch)
-
-
-def _call_installed(rows: Array) -> Array:
-    return _installed[0](rows)

@@ -13,11 +13,12 @@ from ockham_lib import inputs
 from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array
 from ockham_lib.model.arguments import Allowed, ByName, of_free, taking_vectors
-from ockham_lib.model.calls import Caller, LogLikelihood, Workers
+from ockham_lib.model.calls import Caller, LogLikelihood
 from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
 from ockham_lib.model.recorded_call import RecordedCall
 from ockham_lib.model.stated_prior import PriorLike, StatedPrior
+from ockham_lib.model.workers import Workers
 from ockham_lib.nonlinear.accuracy import AIM
 from ockham_lib.nonlinear.sampling import sampled_evidence
 from ockham_lib.nonlinear.search import hints

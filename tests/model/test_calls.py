@@ -3,8 +3,12 @@
 import math
 import multiprocessing
 import os
+import subprocess
+import sys
+import threading
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 
 import numpy as np
@@ -28,10 +32,6 @@ def peak_elsewhere(p, parent):
     return peak(p)
 
 
-def line(x, a):
-    return a * x
-
-
 @pytest.fixture(params=["count", "pool", "executor", "dask"])
 def workers(request):
     if request.param == "count":
@@ -53,25 +53,43 @@ def test_workers_do_the_calls_and_give_the_same_result(workers):
     shared = ok.evidence(elsewhere, PRIOR, tolerance=0.1, workers=workers)
     alone = ok.evidence(peak, PRIOR, tolerance=0.1)
     assert (shared.log_evidence, shared.n_calls) == (alone.log_evidence, alone.n_calls)
-    assert len(calls_here) == callable(workers), "one, to check a pool that the reader started"
-
-
-def test_a_curve_can_use_workers():
-    result = ok.curve_evidence(line, [1], [1], sigma=0.5, prior=PRIOR, workers=2)
-    assert result.log_evidence == pytest.approx(TRUTH, abs=0.01)
+    assert len(calls_here) == 1, "only to check that the workers have the same function"
 
 
 @pytest.mark.parametrize(
     ("workers", "error", "words"),
     [
-        (2, TypeError, "top level of a module"),
+        (2, TypeError, "Open any file or connection inside"),
         (0, ValueError, "number of processes"),
         (lambda f, x: x[:0] + [1], TypeError, "as map"),
     ],
 )
 def test_workers_that_cannot_work_say_why(workers, error, words):
+    lock = threading.Lock()
     with pytest.raises(error, match=words):
-        ok.evidence(lambda p: peak(p), PRIOR, workers=workers)
+        ok.evidence(lambda p: peak(p) + lock.locked(), PRIOR, workers=workers)
+
+
+SCRIPT = """
+import ockham_lib as ok
+from scipy import stats
+y = [1]
+def line(x, a):
+    return a * x
+print(ok.curve_evidence(line, [1], y, sigma=0.5, prior=[stats.norm(0, 3)], workers=2).log_evidence)
+"""
+
+
+@pytest.mark.parametrize("arguments", [["script.py"], ["-m", "IPython", "--quick", "-c", SCRIPT]])
+def test_workers_take_a_function_from_a_plain_script_or_a_notebook(arguments, tmp_path):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    printed = subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, timeout=120)
+    assert float(printed.split()[-1]) == pytest.approx(TRUTH, abs=0.01)
+
+
+def test_a_worker_that_dies_ends_the_run():
+    with pytest.raises(BrokenProcessPool):
+        ok.evidence(lambda p: os._exit(1), PRIOR, workers=2)
 
 
 def test_a_looser_tolerance_buys_a_cheaper_run():
