@@ -17,7 +17,6 @@ from ockham_lib.inputs import Array
 from ockham_lib.model.fit import Fit
 from ockham_lib.model.names import series_as_dict
 from ockham_lib.model.recorded_call import RecordedCall
-from ockham_lib.model.stated_noise import require_valid_change
 from ockham_lib.posterior import STORED_DRAWS, gaussian_draws
 
 
@@ -161,17 +160,10 @@ class Evidence(Tabular):
             raise TypeError("Give the new prior as a list or by name, but not both.")
         self._require_unchanged()
         new = {**(prior or {}), **changes} if isinstance(prior, Mapping | None) else prior
-        if self._fit and self.method == "sampling" and isinstance(new, Mapping):
-            require_valid_change(self._fit.noise, new)
         taken = self._fit.curves.columns if self._fit else range(len(self.names))
         keep = tuple(name for j, name in enumerate(self.names) if j not in taken)
         result = self._refit(new, widen, keep + self._angles)
-        return replace(
-            result,
-            _fit=result._fit or self._fit,
-            _data=self._data,
-            _recorded=result._recorded or self._recorded,
-        )
+        return replace(result, _recorded=result._recorded or self._recorded)
 
     def check(self) -> Findings:
         """Look for what would make this model's odds meaningless, and say what was found."""

@@ -60,6 +60,12 @@ def test_a_pool_that_holds_old_data_is_refused(monkeypatch):
             ok.evidence(likelihood_of_a_global, prior, vectorized=True, workers=pool.map)
 
 
+def test_workers_that_import_old_data_are_refused(monkeypatch):
+    monkeypatch.setitem(globals(), "pooled_data", 2 * Y)
+    with pytest.raises(ValueError, match="workers give another log-likelihood"):
+        ok.evidence(likelihood_of_a_global, {"a": PRIOR["a"]}, vectorized=True, workers=2)
+
+
 def test_a_condition_that_has_changed_is_refused():
     limit = 0.4
     result = fitted(allowed=lambda b: b > limit)
@@ -340,9 +346,23 @@ def test_a_gap_is_blamed_on_the_column_that_the_curve_reads(table):
     assert result.log_evidence == pytest.approx(exact(DESIGN, [3, 2], Y), abs=0.01)
 
 
+@pytest.mark.parametrize("table", [dict, pd.DataFrame])
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+def test_a_gap_among_labels_is_not_taken_for_the_other_group(table, gap):
+    def step(t, a, b):
+        return a + b * (t["group"].astype(str) == "treated")
+
+    groups = ["treated", "control", "treated", gap] + ["control"] * 16
+    with pytest.raises(ValueError, match=r"x\['group'\] has missing values, first at position 3"):
+        fitted(step, table({"group": groups}))
+
+
 def test_a_later_sigma_is_checked_as_the_first_was():
     with pytest.raises(ValueError, match="sigma's distribution allows negative values"):
         fitted(sigma=stats.uniform(0.1, 1)).with_prior(sigma=stats.norm(1, 1))
+    with pytest.raises(ValueError, match="sigma's distribution allows negative values"):
+        widened = fitted(sigma=stats.uniform(0.1, 1)).with_prior(widen=2)
+        widened.with_prior([*PRIOR.values(), stats.norm(1, 1)])
     with pytest.raises(ValueError, match="sigma is no parameter"):
         fitted().with_prior(sigma=1)
     with pytest.raises(ValueError, match="sigma must be positive"):

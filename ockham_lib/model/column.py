@@ -11,6 +11,7 @@ import numpy as np
 from ockham_lib.inputs import DROP_OR_FILL
 
 _SAMPLED, _EXAMPLES = 2000, 8
+_GAPS = ("nan", "<NA>", "NaT")
 
 
 def kind(column: Any) -> str:
@@ -33,6 +34,9 @@ def gaps(column: Any) -> Any:
     """Tell which values are missing."""
     if hasattr(column, "isna"):
         return np.asarray(column.isna())
+    if kind(column) in ("O", "U"):
+        # In an array of text, numpy writes a NaN as a word.
+        return np.vectorize(lambda each: each is None or str(each) in _GAPS, [bool])(column)
     return np.isnan(column) if kind(column) in ("f", "M", "m") else np.array(False)
 
 
@@ -84,5 +88,6 @@ def _levels(column: Any) -> set[Any]:
 
 def _distinct(column: Any) -> set[Any]:
     """Return a column's values, with None for any kind of gap."""
-    values = (each for each in np.asarray(column, dtype=object).flat if isinstance(each, Hashable))
-    return {None if str(each) in ("nan", "<NA>", "NaT") else each for each in values}
+    values = np.array(column, dtype=object)
+    values[gaps(values)] = None
+    return {each for each in values.flat if isinstance(each, Hashable)}

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -13,7 +14,7 @@ from ockham_lib.model.curve import Function, match_arguments
 from ockham_lib.model.fit import Fit
 from ockham_lib.model.names import require_same_row_order, series_as_dict
 from ockham_lib.model.prior import Prior
-from ockham_lib.model.stated_noise import StatedNoise
+from ockham_lib.model.stated_noise import StatedNoise, require_valid_change
 from ockham_lib.model.stated_prior import PriorLike, StatedPrior, flattened, named_parts
 from ockham_lib.nonlinear.evidence import MAX_PARAMETERS, evidence
 from ockham_lib.nonlinear.search import hints
@@ -103,5 +104,16 @@ def curve_evidence(
         given = flattened(named_parts(prior)) if isinstance(prior, Mapping) else ()
         order = list(dict.fromkeys(given + names))
         options["peaks"] = hints.rows(options["peaks"], order)[:, [*map(order.index, names)]]
-    result = evidence(fit, parts, vectorized=True, **options)
-    return replace(result, _fit=fit, _data=inputs.fingerprint(values))
+    return _of_curve(evidence(fit, parts, vectorized=True, **options), fit)
+
+
+def _of_curve(result: Evidence, fit: Fit) -> Evidence:
+    refit = partial(_refit, result._refit, result.names, fit)
+    return replace(result, _fit=fit, _data=inputs.fingerprint(fit.y), _refit=refit)
+
+
+def _refit(method: Any, names: tuple[str, ...], fit: Fit, changes: Any, *widening: Any) -> Evidence:
+    """Run again under a prior that is changed by name or by place."""
+    listed = dict(zip(names, named_parts(changes).values(), strict=False))
+    require_valid_change(fit.noise, changes if isinstance(changes, Mapping) else listed)
+    return _of_curve(method(changes, *widening), fit)
