@@ -147,7 +147,7 @@ class Evidence(Tabular):
         linear model the names are `prior_sd`, `prior_mean`, `prior_cov` and `sigma`.
 
         `widen` stretches every other prior by that factor, but not the noise's, an angle's or a
-        Dirichlet. A log-uniform prior gains decades, and one to one side of zero stays there.
+        Dirichlet. `stats.loguniform` gains decades, and a prior to one side of zero stays there.
         """
         prior, widen = series_as_dict(prior), inputs.positive(widen, "widen")
         if self._refit is None:

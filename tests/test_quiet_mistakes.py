@@ -1,5 +1,7 @@
 """Ordinary input that could give a wrong number with no complaint. Each is right, or is refused."""
 
+import copy
+import pickle
 from concurrent.futures import ProcessPoolExecutor
 from io import StringIO
 
@@ -282,6 +284,22 @@ def test_a_phase_near_zero_is_one_peak(turn):
 def test_a_family_that_would_take_the_curve_as_its_location_is_refused():
     with pytest.raises(TypeError, match=r"lambda mean: stats.expon\(scale=mean\)"):
         fitted(sigma=None, noise=stats.expon)
+
+
+@pytest.mark.parametrize("family", [stats.Normal, stats.make_distribution(stats.poisson)])
+def test_a_class_of_distributions_is_told_to_name_the_curve(family):
+    with pytest.raises(TypeError, match="Say which is the curve"):
+        fitted(sigma=None, noise=family)
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))])
+def test_a_copy_of_a_result_keeps_its_normal_prior(copied):
+    prior = {
+        "a": stats.Normal(mu=0, sigma=3),
+        "b": stats.truncate(stats.Normal(mu=0, sigma=2), -50),
+    }
+    again = copied(fitted(prior=prior)).with_prior()
+    assert again.log_evidence == pytest.approx(exact(DESIGN, [3, 2], Y), abs=0.01)
 
 
 def test_logistic_regression_whose_probabilities_round_to_1():

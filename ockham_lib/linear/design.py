@@ -24,12 +24,18 @@ class Design:
     def columns(self) -> list[int]:
         return list(range(len(self.names)))
 
+    def label(self, part: Any) -> str:
+        named = self.basis is None and part is not None and not self.names[0].startswith("theta[")
+        return self.names[part] if named else ""
+
     def prepared(self, x: Any, typical: Array) -> tuple[Any, int]:
         x = np.atleast_1d(x) if np.isscalar(x) else x
         if self.basis is not None:
             x, design = made_by(self.basis, x)
             self._checked(design, "The design for this x", "Give x as it was given to the fit.")
             return x, len(design)
+        if hasattr(x, "to_frame") and set(self.names) <= set(map(str, x.index)):  # One row.
+            x = x.to_frame().T
         if hasattr(x, "columns") and set(self.names) <= set(map(str, x.columns)):
             x = x.rename(columns=str)[list(self.names)]
         cure = "Give rows of the design, or give linear_evidence its design as a function of x."

@@ -42,4 +42,5 @@ class Axis:
             for each in read
             if each is not chosen
         )
-        return cls(chosen.values.astype(float, copy=False), chosen.label * is_table, joined)
+        name = chosen.label if is_table else fit.curves.label(chosen.key)
+        return cls(chosen.values.astype(float, copy=False), name, joined)

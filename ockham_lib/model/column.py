@@ -7,10 +7,13 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from ockham_lib.inputs import DROP_OR_FILL
 
 _SAMPLED, _EXAMPLES = 2000, 8
+_TEXT = ("O", "U", "T")  # numpy's letters for the types that can hold it.
+_UNSEEN = 1e-6  # As a share of the time that the data span.
 _GAPS = ("nan", "<NA>", "NaT")
 
 
@@ -27,14 +30,14 @@ def comparable(part: Any) -> Any:
     """Return an array that == works on, as it does not on pandas's NA."""
     ragged = isinstance(part, list | tuple) and len({*map(np.shape, part)}) > 1
     values = np.asarray(part, dtype=object if ragged else None)
-    return np.vectorize(str, otypes=[object])(values) if values.dtype.kind == "O" else values
+    return np.vectorize(str, otypes=[object])(values) if kind(values) in ("O", "T") else values
 
 
 def gaps(column: Any) -> Any:
     """Tell which values are missing."""
     if hasattr(column, "isna"):
         return np.asarray(column.isna())
-    if kind(column) in ("O", "U"):
+    if kind(column) in _TEXT:
         # In an array of text, numpy writes a NaN as a word.
         return np.vectorize(lambda each: each is None or str(each) in _GAPS, [bool])(column)
     return np.isnan(column) if kind(column) in ("f", "M", "m") else np.array(False)
@@ -49,8 +52,8 @@ def fillings(column: Any) -> list[Any]:
     values = _distinct(known[:: 1 + len(known) // _SAMPLED])
     ordered = sorted(values, key=lambda each: (str(type(each)), each))
     examples = ordered[:: 1 + len(ordered) // _EXAMPLES] + ordered[-1:]
-    if hasattr(column, "iloc"):
-        return [column.mask(missing, each) for each in examples]
+    if hasattr(column, "fillna"):
+        return [column.fillna(each) for each in examples]
     return [np.where(missing, np.array(each, column.dtype), column) for each in examples]
 
 
@@ -64,9 +67,37 @@ def mismatch(new: Any, old: Any) -> str:
         return f"has missing values; {DROP_OR_FILL}"
     if is_time(old) and not (is_time(new) or all(map(_is_clear_time, values))):
         return "was dates or times in the fit; convert it, as with pd.to_datetime"
+    if is_time(old) and not _survives(new, old):
+        return f"has another time zone or a finer unit than the fit's {old.dtype}; make them alike"
     if kind(old) in ("i", "u", "f") and any(isinstance(each, str | date) for each in values):
         return "is text or dates, but in the fit it was numbers; convert it"
     return ""
+
+
+def recoded(new: Any, old: Any) -> Any:
+    """Give a new column the old one's categories, truths or unit of time, and its container."""
+    if not (kind(old) == "b" or is_time(old) or _is_category(old)):
+        return np.asarray(new) if isinstance(old, np.ndarray) and hasattr(new, "iloc") else new
+    if isinstance(old, np.ndarray | np.generic):
+        return np.asarray(new).astype(old.dtype)
+    if not np.ndim(new):
+        return new
+    column = pd.Series(new, dtype=object).astype(old.dtype)
+    return column if hasattr(old, "iloc") else column.array
+
+
+def _survives(new: Any, old: Any) -> bool:
+    """Tell whether new times can be written as the old ones were."""
+    read = pd.to_datetime if kind(old) == "M" else pd.to_timedelta
+    try:
+        given, kept, fitted = (read(np.ravel(each)) for each in (new, recoded(new, old), old))
+        return not (abs(kept - given) > _UNSEEN * (fitted.max() - fitted.min())).any()
+    except TypeError, ValueError:
+        return False
+
+
+def _is_category(column: Any) -> bool:
+    return hasattr(getattr(column, "dtype", None), "categories")
 
 
 def _is_clear_time(value: Any) -> bool:
@@ -76,11 +107,11 @@ def _is_clear_time(value: Any) -> bool:
 
 def _levels(column: Any) -> set[Any]:
     """Return the values that a column of categories, of truths or of repeated text can have."""
-    if hasattr(column, "cat"):
-        return _distinct(column.cat.categories)
+    if _is_category(column):
+        return _distinct(column.dtype.categories)
     if kind(column) == "b":
         return {False, True}
-    values = _distinct(column) if kind(column) in ("O", "U") else set()
+    values = _distinct(column) if kind(column) in _TEXT else set()
     # Text that seldom repeats, as dates do, is not a set of levels.
     is_text = any(isinstance(each, str) for each in values)
     return values if is_text and 2 * len(values) <= np.size(column) else set()

@@ -87,6 +87,9 @@ class Function:
         # The ways of handing over x for many rows at once, that have not yet failed.
         self._forms: list[Callable[[Any], Any]] = [_unchanged, predictors.AsArrays]
 
+    def label(self, part: Any) -> str:
+        return ""
+
     def prepared(self, x: Any, typical: Array) -> tuple[Any, int]:
         """Return x as f will get it, which is as integers if they are labels, and its length."""
         given = np.array([x]) if np.isscalar(x) else x

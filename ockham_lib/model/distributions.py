@@ -1,9 +1,11 @@
 """What scipy's two kinds of distribution have in common, and quick forms of the commonest."""
 
+import copyreg
 import math
 from typing import Any
 
 import numpy as np
+import scipy
 from scipy import special
 
 from ockham_lib.inputs import Array
@@ -15,6 +17,11 @@ _SPARSE = 0.1  # Of a prior's density at its median.
 def is_distribution(candidate: Any) -> bool:
     """Tell a scipy.stats distribution, sound or not, from numbers."""
     return not hasattr(candidate, "shape") and hasattr(candidate, "cdf")
+
+
+def keep_normals_whole() -> None:
+    """Have stats.Normal copied as it is. Left alone, scipy makes every copy a standard normal."""
+    copyreg.pickle(scipy.stats.Normal, lambda each: (object.__new__, (type(each),), vars(each)))
 
 
 def is_discrete(distribution: Any) -> bool:

@@ -24,6 +24,9 @@ class Curves(Protocol):
     def columns(self) -> list[int]:
         """The parameters that the curve takes."""
 
+    def label(self, part: Any) -> str:
+        """Return any name that the curve has for a part of an x that is no table."""
+
     def prepared(self, x: Any, typical: Array) -> tuple[Any, int]:
         """Return the reader's x as the curve will take it, and the number of points."""
 

@@ -27,6 +27,7 @@ class Marginal:
 
     def __init__(self, distribution: Any, label: str) -> None:
         _check_kind(distribution, label)
+        distributions.keep_normals_whole()
         with np.errstate(all="ignore"):
             ends = np.asarray(distribution.support(), dtype=float)
             if ends.shape != (2,):

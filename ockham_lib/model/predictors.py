@@ -9,7 +9,7 @@ import numpy as np
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Indices
-from ockham_lib.model.column import comparable, fillings, gaps, is_time, kind, mismatch
+from ockham_lib.model.column import comparable, fillings, gaps, is_time, mismatch, recoded
 
 _LABELS = 2**15  # Integers below this, or below their own number, may be indices.
 INDEX = sentinel("INDEX")  # Stands for a DataFrame's index among the names of its columns.
@@ -75,7 +75,7 @@ def copied(x: Any, indices: bool = False) -> Any:
         values = np.array(inputs.numbers(x, "x"), dtype=None if indices else float)
         values.flags.writeable = False
         return values
-    table = copy.deepcopy(x)
+    table = copy.deepcopy(x if hasattr(x, "__setitem__") else dict(x))
     for name, column in columns(x).items():
         inputs.require_unmasked(column, f"x[{name!r}]")
         if isinstance(column, list | tuple | range) and len(column) and not np.ndim(column[0]):
@@ -94,14 +94,13 @@ def arranged(x: Any, like: Any) -> Any:
     if isinstance(x, Mapping) and hasattr(like, "iloc"):
         x = type(like)({k: each if np.ndim(each) else [each] * count(x) for k, each in x.items()})
     new = columns(x)
-    if isinstance(x, Mapping):
+    if isinstance(x, Mapping) or isinstance(like, Mapping):
         table = {name: new[name] for name in columns(like) if name in new}
     else:
         table = x.reindex(columns=list(columns(like))) if x.columns.is_unique else x.copy()
     for name, old in columns(like).items():
-        coded = kind(old) == "b" or is_time(old) or hasattr(old, "cat")
-        if coded and hasattr(new.get(name), "astype") and not mismatch(new[name], old):
-            table[name] = new[name].astype(object).astype(old.dtype)
+        if name in new and not mismatch(new[name], old):
+            table[name] = recoded(new[name], old)
     return table
 
 

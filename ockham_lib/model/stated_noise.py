@@ -74,6 +74,11 @@ class _Function(StatedNoise):
                 f"Say what is meant, as in lambda mean, width: stats.{g.name}(mean, width); or, if "
                 "the curve is the scale, as a lifetime is, lambda mean: stats.expon(scale=mean)."
             )
+        if isinstance(g, type) and is_distribution(g):
+            raise TypeError(
+                "noise is a class that takes its parameters by name. Say which is the curve, as "
+                "in lambda mean, width: stats.Normal(mu=mean, sigma=width)."
+            )
         self._given, parts = g, named_parts(prior)
         wanted = {*declared(g, required=True), *flattened(parts)}
         self._names = tuple(name for name in declared(g)[1:] if name in wanted)

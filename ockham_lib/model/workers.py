@@ -14,6 +14,7 @@ type Task = Callable[[Array], Array]
 type Map = Callable[[Task, Iterable[Array]], Iterable[Array]]
 type Workers = int | Map
 
+_IDLE_SECONDS = 30  # So that the workers of a program that was killed end too.
 _installed: list[Task] = []
 
 
@@ -35,9 +36,17 @@ def started(workers: Workers, task: Task) -> Iterator[Map]:
     # Python's own pools cannot find a function from a notebook, and run a script again to start.
     # Each process is given the function, and any data that it holds, only once.
     count = None if workers == -1 else workers
-    pool = loky.ProcessPoolExecutor(count, initializer=_install, initargs=[_packed(task)])
+    pool = loky.ProcessPoolExecutor(
+        count, timeout=_IDLE_SECONDS, initializer=_install, initargs=[_packed(task)]
+    )
+
+    def shared(_: Task, pieces: Iterable[Array]) -> Iterator[Array]:
+        # After an error the pool's own map cancels calls, which its shutdown then trips over.
+        calls = [pool.submit(_call_installed, piece) for piece in pieces]
+        return (call.result() for call in calls)
+
     try:
-        yield lambda _, pieces: pool.map(_call_installed, pieces)
+        yield shared
     finally:
         pool.shutdown(kill_workers=True)
 

@@ -87,6 +87,12 @@ def test_workers_take_a_function_from_a_plain_script_or_a_notebook(arguments, tm
     assert float(printed.split()[-1]) == pytest.approx(TRUTH, abs=0.01)
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_an_error_on_a_worker_comes_back_alone():
+    with pytest.raises(KeyError, match="mine"):
+        ok.evidence(lambda p: {}["mine"], PRIOR, workers=2)
+
+
 def test_a_worker_that_dies_ends_the_run():
     with pytest.raises(BrokenProcessPool):
         ok.evidence(lambda p: os._exit(1), PRIOR, workers=2)
