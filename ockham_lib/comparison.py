@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import special
 lazy import pandas as pd
+lazy from scipy import special
 
 from ockham_lib import inputs, posterior
 from ockham_lib.formatting import ABOUT, Rows, Tabular, fixed, from_log, odds_text

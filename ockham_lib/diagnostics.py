@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-from scipy import special
+lazy from scipy import special
 
 from ockham_lib.formatting import ABOUT, Tabular, listed
 from ockham_lib.inputs import Array, Indices

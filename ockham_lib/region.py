@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg, special
+lazy from scipy import linalg, special
 
 from ockham_lib import inputs
 from ockham_lib.formatting import Rows, Tabular, from_log

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+lazy from scipy import linalg
 
 from ockham_lib.inputs import Array
 from ockham_lib.linear.least_squares import EPSILON, System, solve

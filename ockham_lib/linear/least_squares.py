@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack
+lazy from scipy.linalg import lapack
 
 from ockham_lib.inputs import Array
 from ockham_lib.linear.exact_product import exact_product

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import scipy
-from scipy import special
+lazy from scipy import special, stats
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
@@ -35,7 +34,7 @@ class GaussianPrior:
         return tails if self.sigma is None else np.c_[tails, tail(self.sigma, theta[:, -1])]
 
     def described(self) -> list[str]:
-        normals = map(described, map(scipy.stats.norm, self.mean, self._sd, strict=True))
+        normals = map(described, map(stats.norm, self.mean, self._sd, strict=True))
         texts = ["jointly " * (self.root.ndim == 2) + each for each in normals]
         return texts if self.sigma is None else [*texts, described(self.sigma)]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
+lazy from tqdm import tqdm
 
 from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array

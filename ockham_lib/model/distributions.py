@@ -5,8 +5,7 @@ import math
 from typing import Any
 
 import numpy as np
-import scipy
-from scipy import special
+lazy from scipy import special, stats
 
 from ockham_lib.inputs import Array
 
@@ -21,7 +20,7 @@ def is_distribution(candidate: Any) -> bool:
 
 def keep_normals_whole() -> None:
     """Have stats.Normal copied as it is. Left alone, scipy makes every copy a standard normal."""
-    copyreg.pickle(scipy.stats.Normal, lambda each: (object.__new__, (type(each),), vars(each)))
+    copyreg.pickle(stats.Normal, lambda each: (object.__new__, (type(each),), vars(each)))
 
 
 def is_discrete(distribution: Any) -> bool:

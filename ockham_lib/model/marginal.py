@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import scipy
-from scipy import special
+lazy from scipy import special, stats
 lazy from scipy.optimize import elementwise
 
 from ockham_lib import inputs
@@ -123,7 +122,7 @@ def _density_and_quantile(distribution: Any, low: float, high: float) -> tuple[A
             lambda x: log_top - ((x - mean) / sd) ** 2 / 2,
             lambda p: mean + sd * special.ndtri(p),
         )
-    if family != "NoneType" and type(distribution.dist)._ppf is scipy.stats.rv_continuous._ppf:
+    if family != "NoneType" and type(distribution.dist)._ppf is stats.rv_continuous._ppf:
         return distribution.logpdf, partial(_inverse, distribution.cdf, low, high)
     return distribution.logpdf, getattr(distribution, "ppf", None) or distribution.icdf
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import scipy
-from scipy import special
+lazy from scipy import linalg, sparse, special, stats
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array, Indices
@@ -82,7 +81,7 @@ class Noise:
 
     def slip_effects(self, extra: Array, n: int) -> Any:
         """Return a matrix whose columns are in proportion to the scores of a slip in each row."""
-        return scipy.sparse.eye_array(n, format="csc")
+        return sparse.eye_array(n, format="csc")
 
     def simulate(
         self, x: Any, means: Array, extra: Array, residuals: Residuals, rng: np.random.Generator
@@ -109,13 +108,13 @@ class KnownCovariance(Noise):
 
     def standardised(self, changes: Array, means: Array, extra: Array) -> Array:
         columns = (changes / self.levels).T
-        return scipy.linalg.solve_triangular(self._root, columns, lower=True, check_finite=False).T
+        return linalg.solve_triangular(self._root, columns, lower=True, check_finite=False).T
 
     def log_volume(self, extra: Array, n: int) -> Any:
         return float(np.log(self.levels * self._root.diagonal()).sum())
 
     def slip_effects(self, extra: Array, n: int) -> Any:
-        return scipy.linalg.lapack.dtrtri(self._root, lower=True)[0]
+        return linalg.lapack.dtrtri(self._root, lower=True)[0]
 
 
 class Remembered(UnknownLevel):
@@ -155,7 +154,7 @@ class Remembered(UnknownLevel):
         own = 1 / np.sqrt(self._fresh(extra)[0, self._which])
         onward = -own * np.exp(-self._gaps / extra[0, 1])[self._which]
         places = np.r_[self._order, self._order[1:]], np.r_[self._order, self._order[:-1]]
-        return scipy.sparse.csc_array((np.r_[own, onward[1:]], places))
+        return sparse.csc_array((np.r_[own, onward[1:]], places))
 
     def simulate(
         self, x: Any, means: Array, extra: Array, residuals: Residuals, rng: np.random.Generator
@@ -243,7 +242,7 @@ class AnyDistribution(Noise):
         return changes / np.where((spread > 0) & (spread < np.inf), spread, 1)
 
     def log_likelihood(self, y: Array, means: Array, extra: Array) -> Array:
-        if self._g is scipy.stats.poisson:  # Freezing a distribution takes as long as the sum.
+        if self._g is stats.poisson:  # Freezing a distribution takes as long as the sum.
             return distributions.log_poisson(means, y)
         return distributions.log_probability(self._given(means, extra), y)
 

@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-import scipy
+lazy from scipy import stats
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Array
@@ -70,7 +70,7 @@ class _Fixed(_Single):
 
 class _Normals(_Single):
     def __init__(self, given: Any) -> None:
-        self.given, self.free = given, [scipy.stats.norm()] * given.dim
+        self.given, self.free = given, [stats.norm()] * given.dim
         self._sd, correlations = inputs.correlation_root(given.cov, "the joint prior's covariance")
         self._root = self._sd[:, None] * correlations
 
@@ -81,20 +81,20 @@ class _Normals(_Single):
         return np.linalg.solve(self._root, (theta - self.given.mean).T).T
 
     def marginals(self) -> list[Any]:
-        return [*map(scipy.stats.norm, self.given.mean, self._sd, strict=True)]
+        return [*map(stats.norm, self.given.mean, self._sd, strict=True)]
 
     def described(self) -> list[str]:
         return [f"jointly {described(each)}" for each in self.marginals()]
 
     def widened(self, factor: float) -> Any:
-        return scipy.stats.multivariate_normal(self.given.mean, factor**2 * self.given.cov)
+        return stats.multivariate_normal(self.given.mean, factor**2 * self.given.cov)
 
 
 class _Shares(_Single):
     """Gamma variables over their sum. One is redundant, but parts with a share each can swap."""
 
     def __init__(self, given: Any) -> None:
-        self.given, self.free = given, [scipy.stats.gamma(each) for each in given.alpha]
+        self.given, self.free = given, [stats.gamma(each) for each in given.alpha]
 
     def from_free(self, free: Array) -> Array:
         return free / free.sum(axis=1, keepdims=True)
@@ -103,7 +103,7 @@ class _Shares(_Single):
         return theta * self.given.alpha.sum()
 
     def marginals(self) -> list[Any]:
-        return [scipy.stats.beta(each, self.given.alpha.sum() - each) for each in self.given.alpha]
+        return [stats.beta(each, self.given.alpha.sum() - each) for each in self.given.alpha]
 
     def described(self) -> list[str]:
         return [f"Dirichlet share, of weight {each:g}" for each in self.given.alpha]

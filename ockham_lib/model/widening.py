@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-import scipy
+lazy from scipy import stats
 
 from ockham_lib.inputs import Array
 from ockham_lib.model.distributions import arguments, described, family
@@ -16,8 +16,8 @@ _LOG_LARGEST = math.log(1e150)  # So that a parameter's square is still a number
 def widened(prior: Any, factor: float) -> Any:
     """Stretch a prior about its middle, or from an edge at which it is densest."""
     low, high = prior.support()
-    if isinstance(prior, scipy.stats.Uniform):
-        prior = scipy.stats.uniform(low, high - low)
+    if isinstance(prior, stats.Uniform):
+        prior = stats.uniform(low, high - low)
     if family(prior) == "reciprocal_gen":  # Its width is its number of decades.
         given = arguments(prior)
         extra = math.log(given["b"] / given["a"]) * (factor - 1) / 2
@@ -27,7 +27,7 @@ def widened(prior: Any, factor: float) -> Any:
                 f"{described(prior)}, and leaves floating point's range. Use a smaller factor."
             )
         ends = {"a": given["a"] / math.exp(extra), "b": given["b"] * math.exp(extra)}
-        return scipy.stats.loguniform(**given | ends)
+        return stats.loguniform(**given | ends)
     if family(prior) == "uniform_gen":
         return _widened_uniform(low, high, factor)
     if not hasattr(prior, "dist"):
@@ -49,7 +49,7 @@ def _widened_uniform(low: float, high: float, factor: float) -> Any:
         start = max(start, 0) if low else 0
     elif high <= 0:
         start = min(start, -width) if high else -width
-    return scipy.stats.uniform(start, width)
+    return stats.uniform(start, width)
 
 
 class Stretched:

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-import scipy
-from scipy import special
+lazy from scipy import special, stats
 
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
@@ -45,7 +44,7 @@ class Proposal:
         ]
         self._counts = 2 ** np.round(np.log2(np.maximum(shares * size / N_SETS, 1))).astype(int)
         self.log_prior_share = math.log(self._counts[-1] / self._counts.sum())
-        self._sobol = scipy.stats.qmc.Sobol(prior.m + 1, bits=_BITS, rng=rng)
+        self._sobol = stats.qmc.Sobol(prior.m + 1, bits=_BITS, rng=rng)
         self._sequence = np.empty((0, prior.m + 1), dtype=np.int32)
         self._shifts = rng.integers(
             2**_BITS, size=(len(shares), N_SETS, prior.m + 1), dtype=np.int32

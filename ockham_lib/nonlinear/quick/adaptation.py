@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from scipy import special
+lazy from scipy import special
 
 from ockham_lib.inputs import Array
 from ockham_lib.model.likelihood import Model

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
+lazy from scipy import spatial, stats
 
 from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array, Indices
@@ -92,7 +92,7 @@ def _survey(
     model: Model, rng: np.random.Generator, n_points: int, *, hinted: bool
 ) -> tuple[Array, Array]:
     """Draw from the prior, and draw more while almost nothing but zeros turns up."""
-    sobol = scipy.stats.qmc.Sobol(model.prior.m, rng=rng)
+    sobol = stats.qmc.Sobol(model.prior.m, rng=rng)
     u, values = np.empty((0, model.prior.m)), np.empty(0)
     while True:
         fresh = model.prior.from_cube(sobol.random(len(u) or n_points) + 2.0**-31)
@@ -139,7 +139,7 @@ def _pull(model: Model, u: Array, values: Array, peaks: Summits) -> Array:
     point finds basins so small that a climb from every point would be unaffordable.
     """
     prior = model.prior
-    nearest = scipy.spatial.KDTree(peaks.points / prior.spread).query(u / prior.spread)[1]
+    nearest = spatial.KDTree(peaks.points / prior.spread).query(u / prior.spread)[1]
     theta, goals = prior.to_theta(u), prior.to_theta(peaks.points)
     slope = (model.log_likelihood(theta + 1e-3 * (goals[nearest] - theta)) - values) / 1e-3
     rise = np.abs(model.log_likelihood(goals)[nearest] - values)

@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
-from scipy import special
+lazy from scipy import optimize, special
 
 from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array, Indices
@@ -164,7 +163,7 @@ def bridge(of_draws: Array, of_walkers: Array) -> tuple[float, float]:
         return forward.mean() - math.exp(log_balance) * backward.mean()
 
     ends = of_walkers.min() - 100, max(of_walkers.max(), of_draws.max()) + 100
-    log_evidence = scipy.optimize.brentq(excess, *ends, xtol=1e-6)
+    log_evidence = optimize.brentq(excess, *ends, xtol=1e-6)
     forward, backward = terms(log_evidence)
     independent = forward.reshape(-1, N_SETS).mean(axis=0), backward
     variances = (each.var(ddof=1) / each.mean() ** 2 / len(each) for each in independent)

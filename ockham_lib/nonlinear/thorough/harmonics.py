@@ -1,7 +1,7 @@
 """A search that settles on a period has often found half of the right one, or twice it."""
 
 import numpy as np
-import scipy
+lazy from scipy import stats
 
 from ockham_lib.inputs import Array
 from ockham_lib.model.likelihood import Model
@@ -24,12 +24,12 @@ def higher_harmonics(
     prior, heights = model.prior, walkers.log_likelihoods
     leaders = model.parameters(walkers.points[heights >= np.quantile(heights, 1 - _LEADERS)])
     centre = np.median(leaders, axis=0)
-    spread = scipy.stats.median_abs_deviation(leaders) + np.spacing(np.abs(centre) + prior.widths)
+    spread = stats.median_abs_deviation(leaders) + np.spacing(np.abs(centre) + prior.widths)
     # A period is known to many digits, and a phase to a small part of its range.
     sharp, narrow = np.abs(centre) / spread + 1, np.minimum(prior.widths / spread, _FINEST)
     chances = np.cumsum(np.outer(sharp, narrow) * (1 - np.eye(prior.m) * (prior.m > 1)))
     # Sobol points leave no gap among the phases.
-    pair, harmonic, place = scipy.stats.qmc.Sobol(3, rng=rng).random(_TRIALS).T
+    pair, harmonic, place = stats.qmc.Sobol(3, rng=rng).random(_TRIALS).T
     scaled, redrawn = np.divmod(np.searchsorted(chances, pair * chances[-1], "right"), prior.m)
     trials, rows = rng.choice(leaders, _TRIALS), np.arange(_TRIALS)
     multiples = trials[rows, scaled] * _HARMONICS[(harmonic * len(_HARMONICS)).astype(int)]

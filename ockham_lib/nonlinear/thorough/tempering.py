@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-import scipy
-from scipy import special
+lazy from scipy import optimize, special
 
 from ockham_lib.inputs import Array
 from ockham_lib.model.likelihood import Model
@@ -83,4 +82,4 @@ def _next_step(log_likelihoods: Array, most: float) -> float:
 
     if surplus(np.log(most)) >= 0:
         return 1.0
-    return float(np.exp(scipy.optimize.brentq(surplus, -700, np.log(most), xtol=0.01)))
+    return float(np.exp(optimize.brentq(surplus, -700, np.log(most), xtol=0.01)))
