@@ -14,6 +14,7 @@ class Components:
 
     indices: Indices
     key: int = 0
+    size: int | None = None  # The column, if any, that adds up when two parts coincide.
 
     def sorted(self, theta: Array, keys: Array | None = None) -> Array:
         order = np.argsort(theta[:, self.indices[:, self.key]] if keys is None else keys, axis=1)

@@ -27,6 +27,7 @@ from ockham_lib.nonlinear.search.symmetry import (
     find_components,
     lie_apart,
     tightest,
+    with_size,
 )
 from ockham_lib.nonlinear.thorough.bridge import thorough_estimate
 from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
@@ -56,7 +57,9 @@ def integrate(
         estimate = _quick(model, sets, survey, tolerance, rng)
         if estimate is None:
             # Even parts that share one peak are worth folding, since that shrinks the posterior.
-            model.folding = Folding(find_components(model, trials, lambda _: True), survey.angles)
+            sets = find_components(model, trials, lambda _: True)
+            sets = tuple(with_size(model, parts, trials) for parts in sets)
+            model.folding = Folding(sets, survey.angles)
             estimate = _thorough(model, survey, tolerance, search, rng)
         estimate = _unfolded(model, estimate, peaks, rng)
         # A symmetry that held at the trial points must hold where the posterior turned out to be.

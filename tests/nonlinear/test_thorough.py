@@ -14,7 +14,7 @@ from ockham_lib.model.prior import Prior
 from ockham_lib.nonlinear import integrator
 from ockham_lib.nonlinear.accuracy import accepted_error
 from ockham_lib.nonlinear.importance.mixture import Mixture
-from ockham_lib.nonlinear.search.symmetry import find_angles, find_components, tightest
+from ockham_lib.nonlinear.search.symmetry import find_angles, find_components, tightest, with_size
 from ockham_lib.nonlinear.thorough.bridge import Half, bridge, pooled
 from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
 from ockham_lib.nonlinear.thorough.moves import Walkers, guide, sweep
@@ -109,6 +109,24 @@ def test_parts_that_can_swap_are_found_by_trial(log_likelihood, prior, expected)
     assert [parts.indices.tolist() for parts in found] == ([expected] if expected else [])
 
 
+@pytest.mark.parametrize(
+    ("curve", "size"),
+    [
+        (lambda t, a, k, b, q: a * np.exp(-k * t) + b * np.exp(-q * t), 0),
+        (lambda t, f, a, g, b: a * np.sin(40 * f * t) + b * np.sin(40 * g * t), 1),
+        (lambda t, a, k, b, q: np.exp(a - k * t) + np.exp(b - q * t), None),
+        (lambda t, a, k, b, q: a * b * (np.exp(-k * t) - np.exp(-q * t)) / (q - k), None),
+    ],
+    ids=["first", "second", "logarithms", "no value where the parts coincide"],
+)
+def test_the_size_of_a_part_is_found_by_trial(curve, size):
+    t = np.linspace(0, 5, 30)
+    model = model_of(lambda p: log_normal(curve(t, *p.T[..., None]) - t, 0.1), [UNIT] * 4)
+    with model.running():
+        found = with_size(model, Components(np.arange(4).reshape(2, 2)), draws_of(model, 8))
+    assert found.size == size
+
+
 def test_an_angle_is_told_from_an_even_function():
     model = model_of(lambda p: np.sin(p[:, 0] + 1) - (p[:, 1] - np.pi) ** 2, [TURN] * 2)
     with model.running():
@@ -132,7 +150,8 @@ def test_sharing_out_between_components_leaves_their_posterior_unchanged(count):
         return (2 * np.log(p[:, ::2]) - 1.5 * (p[:, 1::2] - 4 / 3) ** 2).sum(axis=1)
 
     model = model_of(log_likelihood, [stats.expon(), stats.norm()] * count)
-    model.folding, m = Folding((Components(np.arange(2 * count).reshape(-1, 2)),)), 2 * count
+    m = 2 * count
+    model.folding = Folding((Components(np.arange(m).reshape(-1, 2), size=0),))
     rng, shape = np.random.default_rng(0), (20_000, count)
     theta = np.stack([rng.gamma(3, size=shape), rng.normal(1, 0.5, shape)], axis=2)
     guide = Mixture(np.ones(1), np.zeros((1, m)), 0.01 * np.eye(m)[None])  # Too narrow to help.
@@ -163,7 +182,8 @@ def test_rounds_that_importance_sampling_disputes_are_given_a_large_error():
 def test_the_moves_leave_a_folded_posterior_unchanged():
     # Each parameter's posterior is gamma(3), so the lesser and the greater have known means.
     model = model_of(lambda p: 2 * np.log(p).sum(axis=1), [stats.expon()] * 2)
-    model.folding, rng = Folding((Components(np.array([[0], [1]])),)), np.random.default_rng(0)
+    model.folding = Folding((Components(np.array([[0], [1]]), size=0),))
+    rng = np.random.default_rng(0)
     poor_guide = Mixture(
         np.array([0.7, 0.3]), np.array([[0.0, 1], [1, 2]]), np.array([np.eye(2)] * 2)
     )

@@ -13,6 +13,8 @@ from ockham_lib.nonlinear.search.climb import Summits
 
 TRIAL_POINTS = 4  # At which a symmetry must hold.
 _MOST_COLUMNS = 6  # Of a component whose parameters are not listed together.
+_NEARLY = 1e-6  # Of their gap. A formula may divide by it, so two parts are never made the same.
+_NO_EFFECT = 0.01  # Beside the effect of the same change on parts that lie apart.
 _ACROSS_THE_JOIN = np.array([-2, -1, -1e-5, 1e-5, 1, 2])  # In steps.
 _STEPS = np.array([[1e-4], [1e-2]])  # As shares of the range. The longer forgives a turn of 6.28.
 _SMOOTH_JOIN = 0.02  # The most that log L may depart from a parabola there, beside its change.
@@ -43,6 +45,24 @@ def can_swap(model: Model, parts: Components, theta: Array) -> bool:
         np.allclose(model.log_likelihood(theta[:, swap]), heights, rtol=rounding, atol=1e-9)
         for swap in _swaps(parts, model.prior.m)
     )
+
+
+def with_size(model: Model, parts: Components, theta: Array) -> Components:
+    """Find a column of which only the total counts, when two parts are otherwise alike."""
+    first, second = parts.indices[:2]
+
+    def effect(points: Array, giver: int, taker: int) -> Array:
+        shared = points.copy()
+        shared[:, [giver, taker]] = points[:, [giver, taker]] @ np.array([[2, 1], [1, 2]]) / 3
+        return np.abs(model.log_likelihood(shared) - model.log_likelihood(points))
+
+    for column, (giver, taker) in enumerate(zip(first, second, strict=True)):
+        alike = theta.copy()
+        alike[:, second] += (1 - _NEARLY) * (theta[:, first] - theta[:, second])
+        alike[:, taker] = theta[:, taker]
+        if (effect(alike, giver, taker) < _NO_EFFECT * effect(theta, giver, taker)).mean() > 0.5:
+            return replace(parts, size=column)
+    return parts
 
 
 def _layouts(kinds: list[int]) -> Iterator[Indices]:

@@ -16,6 +16,9 @@ from ockham_lib.nonlinear.records import Records
 RELATED = 6  # Walkers share ancestors, so in a fit about this many count as one.
 _GUIDE_COMPONENTS = 8
 _BLIND_SHARE = 0.25  # Of steps, those whose size owes nothing to the other walkers.
+# A shared line's ridge thins as the power rises, and sharing is the only way along it. So that move
+# is repeated, up to this many times, while it moves this share of the walkers.
+_REPEATS, _WORTH_REPEATING = 8, 0.02
 _FRESH_SHARE = 0.3  # Of mixture moves, those that forget where the walker was.
 
 
@@ -48,19 +51,33 @@ def sweep(
     Also return how many moves along the mixture the average walker made: near 2 if it fits well.
     """
     states, guided = [], 0.0
-    step = _share_out if model.folding.sets and rng.integers(2) else _difference
+    sized = any(parts.size is not None for parts in model.folding.sets)
+    step = _share_out if sized and rng.integers(2) else _difference
     for move in (_jump, _along_the_mixture, step, _along_the_mixture):
-        points, log_correction = move(model, walkers, mixture, rng)
-        trial = Walkers.at(model, points)
-        gain = power * (trial.log_likelihoods - walkers.log_likelihoods) + log_correction
-        if move not in (_jump, _share_out):  # Those two allow for the prior themselves.
-            gain += trial.log_priors - walkers.log_priors
-        moved = gain > np.log(rng.random(len(gain)))
-        moved &= np.minimum(trial.log_priors, walkers.log_priors) > -np.inf
-        walkers = Walkers.joined([walkers, trial])[np.arange(len(gain)) + len(gain) * moved]
+        for _ in range(1 + int(_REPEATS * power) * (move is _share_out)):
+            walkers, moved = _metropolis(model, walkers, move, mixture, power, rng)
+            if moved < _WORTH_REPEATING:
+                break
         states.append(walkers)
-        guided += moved.mean() * (move is _along_the_mixture)
+        guided += moved * (move is _along_the_mixture)
     return states, guided
+
+
+def _metropolis(
+    model: Model, old: Walkers, move: Any, mixture: Mixture, power: float, rng: np.random.Generator
+) -> tuple[Walkers, float]:
+    """Return the walkers after one move, and the share that took it."""
+    points, log_correction = move(model, old, mixture, rng)
+    luck = log_correction - np.log(rng.random(len(old)))
+    tried = np.flatnonzero(luck > -np.inf)
+    before, trial = old[tried], Walkers.at(model, points[tried])
+    gain = power * (trial.log_likelihoods - before.log_likelihoods) + luck[tried]
+    if move not in (_jump, _share_out):  # Those two allow for the prior themselves.
+        gain += trial.log_priors - before.log_priors
+    moved = (gain > 0) & (np.minimum(trial.log_priors, before.log_priors) > -np.inf)
+    rows = np.arange(len(old))
+    rows[tried[moved]] = len(old) + np.flatnonzero(moved)
+    return Walkers.joined([old, trial])[rows], moved.sum() / len(old)
 
 
 def _jump(
@@ -83,11 +100,11 @@ def _share_out(
     """Move size between the two most alike components, keeping their total, mean and spread.
 
     Two components can share one real line, in a ridge too thin and curved for other moves.
-    Any of their parameters may be the size, so each is tried.
     """
     prior, (count, m) = model.prior, walkers.points.shape
-    indices = model.folding.sets[rng.integers(len(model.folding.sets))].indices
-    indices = rng.permutation(rng.permutation(indices), axis=1)
+    sized = [(parts.indices, parts.size) for parts in model.folding.sets if parts.size is not None]
+    indices, column = sized[rng.integers(len(sized))]
+    indices = np.roll(rng.permutation(indices), -column, axis=1)
     old = model.parameters(walkers.points)
     pairs = _most_alike(prior, old, indices)
     rows, (giver, taker) = np.arange(count)[:, None], indices[pairs]
