@@ -375,6 +375,11 @@ def test_a_gap_among_labels_is_not_taken_for_the_other_group(table, gap):
         fitted(step, table({"group": groups}))
 
 
+def test_a_later_prior_may_be_an_iterator():
+    again = fitted().with_prior(stats.norm(0, width) for width in (0.5, 9))
+    assert again.log_evidence == pytest.approx(exact(DESIGN, [0.5, 9], Y), abs=0.01)
+
+
 def test_a_later_sigma_is_checked_as_the_first_was():
     with pytest.raises(ValueError, match="sigma's distribution allows negative values"):
         fitted(sigma=stats.uniform(0.1, 1)).with_prior(sigma=stats.norm(1, 1))

@@ -34,8 +34,8 @@ class Design:
             x, design = made_by(self.basis, x)
             self._checked(design, "The design for this x", "Give x as it was given to the fit.")
             return x, len(design)
-        if hasattr(x, "to_frame") and set(self.names) <= set(map(str, x.index)):  # One row.
-            x = x.to_frame().T
+        if hasattr(x, "iloc") and x.ndim == 1 and set(self.names) <= set(map(str, x.index)):
+            x = x.to_frame().T  # One row of the design.
         if hasattr(x, "columns") and set(self.names) <= set(map(str, x.columns)):
             x = x.rename(columns=str)[list(self.names)]
         cure = "Give rows of the design, or give linear_evidence its design as a function of x."

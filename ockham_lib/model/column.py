@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable
 from datetime import date
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -48,13 +49,14 @@ def fillings(column: Any) -> list[Any]:
     missing = gaps(column)
     if missing.ndim != 1 or not missing.any():
         return []
-    known = column[~missing]
-    values = _distinct(known[:: 1 + len(known) // _SAMPLED])
-    ordered = sorted(values, key=lambda each: (str(type(each)), each))
+    known = np.flatnonzero(~missing)[:: 1 + np.sum(~missing) // _SAMPLED]
+    values = zip(np.asarray(column.take(known), dtype=object), known, strict=True)
+    # The least and the greatest are among the examples, since a comparison may need either.
+    rows = {(0, each) if isinstance(each, Real) else (1, str(each)): row for each, row in values}
+    ordered = [rows[each] for each in sorted(rows)]
     examples = ordered[:: 1 + len(ordered) // _EXAMPLES] + ordered[-1:]
-    if hasattr(column, "fillna"):
-        return [column.fillna(each) for each in examples]
-    return [np.where(missing, np.array(each, column.dtype), column) for each in examples]
+    filled = [column.take(np.where(missing, row, np.arange(len(missing)))) for row in examples]
+    return [each.set_axis(column.index) for each in filled] if hasattr(column, "iloc") else filled
 
 
 def mismatch(new: Any, old: Any) -> str:
@@ -74,21 +76,26 @@ def mismatch(new: Any, old: Any) -> str:
     return ""
 
 
-def recoded(new: Any, old: Any) -> Any:
-    """Give a new column the old one's categories, truths or unit of time, and its container."""
+def recoded(new: Any, old: Any, index: Any = None) -> Any:
+    """Give a new column the old one's categories, truths or unit of time, and its container.
+
+    `index` is that of the columns beside it, by which pandas will pair their rows.
+    """
     if not (kind(old) == "b" or is_time(old) or _is_category(old)):
         return np.asarray(new) if isinstance(old, np.ndarray) and hasattr(new, "iloc") else new
     if isinstance(old, np.ndarray | np.generic):
         return np.asarray(new).astype(old.dtype)
     if not np.ndim(new):
         return new
-    column = pd.Series(new, dtype=object).astype(old.dtype)
+    column = pd.Series(new, None if hasattr(new, "iloc") else index, object).astype(old.dtype)
+    if isinstance(old, pd.Index):
+        return pd.Index(column)
     return column if hasattr(old, "iloc") else column.array
 
 
 def _survives(new: Any, old: Any) -> bool:
     """Tell whether new times can be written as the old ones were."""
-    read = pd.to_datetime if kind(old) == "M" else pd.to_timedelta
+    read: Any = partial(pd.to_datetime, format="ISO8601") if kind(old) == "M" else pd.to_timedelta
     try:
         given, kept, fitted = (read(np.ravel(each)) for each in (new, recoded(new, old), old))
         return not (abs(kept - given) > _UNSEEN * (fitted.max() - fitted.min())).any()

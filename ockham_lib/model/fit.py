@@ -62,6 +62,8 @@ class Fit:
 
     def at(self, x: Any, theta: Array) -> tuple[Any, int]:
         """Prepare a new x, unless the curve cannot be carried there. `theta` is a few draws."""
+        if predictors.is_table(x) and not predictors.count(x):
+            raise ValueError("x is empty; give at least one row.")
         if predictors.is_table(x) and predictors.is_table(self.x):
             self._require_readable(predictors.columns(x), theta)
         x = predictors.arranged(x, like=self.x)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ockham_lib import inputs
 from ockham_lib.inputs import Indices
-from ockham_lib.model.column import comparable, fillings, gaps, is_time, mismatch, recoded
+from ockham_lib.model.column import comparable, fillings, gaps, is_time, kind, mismatch, recoded
 
 _LABELS = 2**15  # Integers below this, or below their own number, may be indices.
 INDEX = sentinel("INDEX")  # Stands for a DataFrame's index among the names of its columns.
@@ -80,7 +80,7 @@ def copied(x: Any, indices: bool = False) -> Any:
         inputs.require_unmasked(column, f"x[{name!r}]")
         if isinstance(column, list | tuple | range) and len(column) and not np.ndim(column[0]):
             table[name] = column = np.array(column)  # To a list, == and * mean something else.
-        if getattr(column, "ndim", 0) and column.dtype.kind in "iu":
+        if getattr(column, "ndim", 0) and kind(column) in ("i", "u"):
             is_index = indices and not gaps(column).any()
             is_index = is_index and np.abs(column).max() < max(_LABELS, column.size)
             table[name] = column.astype(int if is_index else float)
@@ -98,9 +98,10 @@ def arranged(x: Any, like: Any) -> Any:
         table = {name: new[name] for name in columns(like) if name in new}
     else:
         table = x.reindex(columns=list(columns(like))) if x.columns.is_unique else x.copy()
+    index = next((each.index for each in new.values() if hasattr(each, "iloc")), None)
     for name, old in columns(like).items():
         if name in new and not mismatch(new[name], old):
-            table[name] = recoded(new[name], old)
+            table[name] = recoded(new[name], old, index)
     return table
 
 

@@ -114,6 +114,9 @@ def _of_curve(result: Evidence, fit: Fit) -> Evidence:
 
 def _refit(method: Any, names: tuple[str, ...], fit: Fit, changes: Any, *widening: Any) -> Evidence:
     """Run again under a prior that is changed by name or by place."""
-    listed = dict(zip(names, named_parts(changes).values(), strict=False))
-    require_valid_change(fit.noise, changes if isinstance(changes, Mapping) else listed)
+    by_name = changes
+    if not isinstance(changes, Mapping):
+        changes = list(named_parts(changes).values())  # It may be an iterator.
+        by_name = dict(zip(names, changes, strict=False))
+    require_valid_change(fit.noise, by_name)
     return _of_curve(method(changes, *widening), fit)

@@ -182,7 +182,7 @@ def test_rounds_that_importance_sampling_disputes_are_given_a_large_error():
 def test_the_moves_leave_a_folded_posterior_unchanged():
     # Each parameter's posterior is gamma(3), so the lesser and the greater have known means.
     model = model_of(lambda p: 2 * np.log(p).sum(axis=1), [stats.expon()] * 2)
-    model.folding = Folding((Components(np.array([[0], [1]]), size=0),))
+    model.folding = Folding((Components(np.array([[0], [1]])),))
     rng = np.random.default_rng(0)
     poor_guide = Mixture(
         np.array([0.7, 0.3]), np.array([[0.0, 1], [1, 2]]), np.array([np.eye(2)] * 2)
