@@ -9,15 +9,16 @@ from ockham_lib.model.likelihood import GRAINY, Model
 AIM, SETTLE = 0.0025, 0.02  # The default standard error, and the largest that it accepts.
 _CHEAP, _COSTLY = 180_000, 480_000  # Calls, between which it moves from the one to the other.
 _FEW = 7  # With fewer parameters the aim is nearer, and worth up to eight times the calls.
-_MANY_BYTES = 2**15  # Unless each call works through this many bytes, as it does on many data.
+_MANY_BYTES = 2**14  # A call on many data counts once for each this many bytes, up to twice.
 _LEAST_EFFORT = 1 / 16
 _DRAWS_TESTED = 21
 
 
 def accepted_error(tolerance: float | None, model: Model) -> float:
     """Return the reader's tolerance, or what the default accepts after the calls so far."""
-    weight = max((model.prior.m / _FEW) ** 2, model.caller.bytes_per_point / _MANY_BYTES)
-    spent = model.caller.n_calls * np.clip(weight, 1 / 8, 1)
+    by_parameters = np.clip((model.prior.m / _FEW) ** 2, 1 / 8, 1)
+    by_data = min(model.caller.bytes_per_point / _MANY_BYTES, 2)
+    spent = model.caller.n_calls * max(by_parameters, by_data)
     return tolerance or float(np.interp(spent, [_CHEAP, _COSTLY], [AIM, SETTLE]))
 
 

@@ -269,7 +269,7 @@ def test_the_default_settles_sooner_for_a_likelihood_of_many_data():
         model = model_of(lambda p: (p * np.ones(size)).sum(axis=1), [UNIT])
         with model.running():
             model.log_likelihood(draws_of(model))
-        model.caller.n_calls = 500_000
+        model.caller.n_calls = 250_000
         return accepted_error(None, model), accepted_error(0.001, model)
 
     assert (accepted(10), accepted(20_000)) == ((0.0025, 0.001), (0.02, 0.001))

@@ -90,7 +90,9 @@ def _jump(
     prior, (count, m) = model.prior, walkers.points.shape
     redrawn = _some_part(model, count, rng)
     old = model.parameters(walkers.points)
-    new = np.where(redrawn, prior.quantiles(rng.random((count, m))), old)
+    new, cube = old.copy(), rng.random((count, m))
+    for j, marginal in enumerate(prior.marginals):
+        new[redrawn[:, j], j] = marginal.quantile(cube[redrawn[:, j], j])
     return _proposed(model, old, new, np.zeros_like(redrawn), np.zeros(count))
 
 
@@ -108,7 +110,7 @@ def _share_out(
     old = model.parameters(walkers.points)
     pairs = _most_alike(prior, old, indices)
     rows, (giver, taker) = np.arange(count)[:, None], indices[pairs]
-    size = prior.quantiles(rng.random((count, m)))[rows, taker[:, :1]]
+    size = prior.marginals[indices[0, 0]].quantile(rng.random((count, 1)))
     total = old[rows, giver[:, :1]] + old[rows, taker[:, :1]]
     gap = old[rows, taker] - old[rows, giver]
     before, after = old[rows, taker[:, :1]] / total, size / total
