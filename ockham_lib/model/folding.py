@@ -1,5 +1,6 @@
 """Symmetries of a model, folded away so that one peak does not look like several."""
 
+import itertools
 import math
 from dataclasses import dataclass, field
 
@@ -76,5 +77,8 @@ class Folding:
         return theta
 
     def in_order(self, theta: Array) -> Truths:
-        keys = (theta[:, each.indices[:, each.key]] for each in self.sets)
-        return np.all([(np.diff(key) >= 0).all(axis=1) for key in keys], axis=0)
+        ordered = np.ones(len(theta), bool)
+        for each in self.sets:
+            for lower, higher in itertools.pairwise(each.indices[:, each.key]):
+                ordered &= theta[:, lower] <= theta[:, higher]
+        return ordered

@@ -98,7 +98,7 @@ class Model:
     def _evaluate(self, theta: Array, wanted: Any, log_prior: Array | None = None) -> Array:
         values, theta = np.full(len(theta), -np.inf), self.folding.angles.turned_back(theta)
         wanted = wanted & self.folding.in_order(theta)
-        if wanted.any():
+        if self.prior.stated.allowed is not None and wanted.any():
             wanted[wanted] = self.prior.allows(theta[wanted])
         chosen = slice(None) if wanted.all() else wanted
         values[chosen] = self.caller(theta[chosen])

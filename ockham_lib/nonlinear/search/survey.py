@@ -47,7 +47,7 @@ def find_peaks(
     """Survey the prior, climb from many points, then from those that the peaks do not explain."""
     peaks = ends = Summits.none(model.prior.m)
     prior = model.prior
-    n_points = 2 ** max(8, round(12 + min(prior.m - 1, 9) / 4 + math.log2(effort)))
+    n_points = 2 ** max(8, round(12 + min(prior.m - 1, 9) / 4) + round(math.log2(effort)))
     u, values = _survey(model, rng, n_points, hinted=len(hints) > 0)
     model.examine(u, values)
     angles = find_angles(model, prior.to_theta(u[np.argsort(-values)[:TRIAL_POINTS]]))
