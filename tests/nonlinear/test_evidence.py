@@ -149,6 +149,12 @@ def test_a_product_of_two_ridges_is_right():
     assert result.log_evidence == pytest.approx(problem.truth(), abs=0.01)
 
 
+def test_a_product_of_five_ridges_is_right():
+    problem = rosenbrock(pairs=5)
+    result = run(problem.log_likelihood, problem.prior, max_calls=1_000_000)
+    assert result.log_evidence == pytest.approx(problem.truth(), abs=0.025)
+
+
 def test_an_unconverged_run_raises_and_keeps_to_its_budget():
     problem, calls = rosenbrock(pairs=5), []
 
@@ -157,10 +163,10 @@ def test_an_unconverged_run_raises_and_keeps_to_its_budget():
         return problem.log_likelihood(p)
 
     with pytest.raises(
-        ok.ConvergenceError, match="No converged answer within 800,000 likelihood calls"
+        ok.ConvergenceError, match="No converged answer within 300,000 likelihood calls"
     ):
-        run(counted, problem.prior, max_calls=800_000)
-    assert sum(calls) <= 800_000
+        run(counted, problem.prior, max_calls=300_000)
+    assert sum(calls) <= 300_000
 
 
 def test_scatter_between_seeds_matches_the_error_bar():

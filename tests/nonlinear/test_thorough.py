@@ -13,6 +13,7 @@ from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
 from ockham_lib.nonlinear import integrator
 from ockham_lib.nonlinear.accuracy import accepted_error
+from ockham_lib.nonlinear.importance.bend import STRAIGHT, Bend, Ridge
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.search.symmetry import find_angles, find_components, tightest, with_size
 from ockham_lib.nonlinear.thorough.bridge import Half, bridge, pooled
@@ -179,13 +180,17 @@ def test_rounds_that_importance_sampling_disputes_are_given_a_large_error():
     assert pooled([[Half(0, 0.002, -0.1, 400)] * 2] * 4)[1] > 0.05
 
 
-def test_the_moves_leave_a_folded_posterior_unchanged():
+PARABOLA = Bend((Ridge(1, np.zeros(2), np.ones(2), np.array([[0, 0, 1]]), np.ones(1)),))
+
+
+@pytest.mark.parametrize("bend", [STRAIGHT, PARABOLA])
+def test_the_moves_leave_a_folded_posterior_unchanged(bend):
     # Each parameter's posterior is gamma(3), so the lesser and the greater have known means.
     model = model_of(lambda p: 2 * np.log(p).sum(axis=1), [stats.expon()] * 2)
     model.folding = Folding((Components(np.array([[0], [1]])),))
     rng = np.random.default_rng(0)
     poor_guide = Mixture(
-        np.array([0.7, 0.3]), np.array([[0.0, 1], [1, 2]]), np.array([np.eye(2)] * 2)
+        np.array([0.7, 0.3]), np.array([[0.0, 1], [1, 2]]), np.array([np.eye(2)] * 2), bend
     )
     with model.running():
         walkers = Walkers.at(model, model.coordinates(rng.gamma(3, size=(20_000, 2))))

@@ -6,37 +6,49 @@ from functools import cached_property
 import numpy as np
 
 from ockham_lib.inputs import Array
+from ockham_lib.nonlinear.importance.bend import STRAIGHT, Bend
+
+_LEAST_LOG = -80.0  # exp is slow where it underflows.
 
 
 @dataclass(frozen=True)
 class Mixture:
-    """Components with shares (k,), centres (k, m), and square roots of covariances (k, m, m)."""
+    """Components with shares (k,), centres (k, m), and square roots of covariances (k, m, m).
+
+    They, and the points that the methods take, are in the coordinates that `bend` straightens.
+    """
 
     shares: Array
     centres: Array
     roots: Array
+    bend: Bend = STRAIGHT
 
     def blend(self, other: Mixture, share: float) -> Mixture:
-        """Give `other` this share of a joint mixture."""
+        """Give `other` this share of a joint mixture. It must have the same bend, or none."""
+        bend = STRAIGHT if other.bend is self.bend else self.bend
         return Mixture(
             np.concatenate([(1 - share) * self.shares, share * other.shares]),
-            np.concatenate([self.centres, other.centres]),
-            np.concatenate([self.roots, other.roots]),
+            np.concatenate([self.centres, bend.straightened(other.centres)]),
+            np.concatenate([self.roots, bend.straightened_axes(other.centres, other.roots)]),
+            self.bend,
         )
 
     def squared_distances(self, points: Array) -> Array:
         """Return each point's (columns) distance from each centre (rows), in its own units."""
         k, m = self.centres.shape
-        standard = (self._whitening @ np.vstack([points.T, np.ones(len(points))])).reshape(k, m, -1)
+        padded = np.ones((m + 1, len(points)))
+        padded[:m] = points.T
+        standard = (self._whitening @ padded).reshape(k, m, -1)
         return np.einsum("kmn,kmn->kn", standard, standard)
 
     def log_density_and_claims(self, points: Array) -> tuple[Array, Array]:
         """Return the log density, up to a constant, and each component's (rows) share of it."""
-        logs = -0.5 * self.squared_distances(points)
+        logs = self.squared_distances(points)
+        logs *= -0.5
         logs += (np.log(self.shares) - self.log_volumes)[:, None]
         top = logs.max(axis=0)
         logs -= top
-        claims = np.exp(np.maximum(logs, -200, out=logs), out=logs)  # exp is slow to underflow.
+        claims = rough_exp(logs)
         totals = claims.sum(axis=0)
         claims /= totals
         return top + np.log(totals), claims
@@ -52,11 +64,20 @@ class Mixture:
         return affine.reshape(self.centres.size, -1)
 
 
+def rough_exp(logs: Array) -> Array:
+    """Overwrite `logs` with exp, to five digits and as zero below e^-80, in a third of the time."""
+    single = np.maximum(logs, _LEAST_LOG, dtype=np.float32)
+    np.exp(single, out=single)
+    single *= logs > _LEAST_LOG
+    logs[:] = single
+    return logs
+
+
 def gaussians_of(points: Array, claims: Array) -> Mixture:
     """Return the mean and covariance of each row of weights that holds enough points."""
     m = points.shape[1]
     totals = claims.sum(axis=1)
-    counts = np.nan_to_num(totals**2 / np.einsum("kn,kn->k", claims, claims))
+    counts = np.fmax(totals**2 / np.vecdot(claims, claims), 0)
     kept = counts >= min(m + 2, counts.max())
     claims, totals, counts = claims[kept] / totals[kept, None], totals[kept], counts[kept]
     centres = claims @ points
@@ -65,8 +86,14 @@ def gaussians_of(points: Array, claims: Array) -> Mixture:
         near = np.flatnonzero(claim > 1e-9)  # Most points are nothing to most components.
         offsets = points.take(near, axis=0) - centre
         covariance[:] = (offsets.T * claim.take(near)) @ offsets
-    covariances[:, range(m), range(m)] *= 1 + 1e-13
-    covariances[:, range(m), range(m)] += (1e-15 * centres) ** 2 + 1e-200
     # A component fitted to few points is widened, since too narrow is the costly mistake.
     widening = np.sqrt(1 + 2 * m / counts)[:, None, None]
-    return Mixture(totals / totals.sum(), centres, widening * np.linalg.cholesky(covariances))
+    return Mixture(
+        totals / totals.sum(), centres, widening * covariance_roots(covariances, centres)
+    )
+
+
+def covariance_roots(covariances: Array, centres: Array) -> Array:
+    """Return Cholesky factors, even where the points differ by rounding alone, or not at all."""
+    floors = 1e-13 * covariances.diagonal(axis1=-2, axis2=-1) + (1e-15 * centres) ** 2 + 1e-200
+    return np.linalg.cholesky(covariances + floors[..., None] * np.eye(centres.shape[-1]))

@@ -9,7 +9,7 @@ lazy from scipy import special, stats
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
-from ockham_lib.nonlinear.importance.mixture import Mixture
+from ockham_lib.nonlinear.importance.mixture import Mixture, rough_exp
 from ockham_lib.nonlinear.importance.weights import even
 from ockham_lib.nonlinear.search.climb import local_axes
 
@@ -72,7 +72,7 @@ class Proposal:
         normal, which = special.ndtri(cube[:priors, :, :m]), parts[:priors] % k
         normal[haloes:] /= special.ndtri(0.5 + cube[haloes:priors, :, m:] / 2)
         points = self._mixture.centres[which, None] + normal @ self._mixture.roots[which].mT
-        points = points.reshape(-1, m)
+        points = self._mixture.bend.bent(points.reshape(-1, m))
         if priors < len(parts):
             from_prior = self._prior.from_cube(cube[priors:, :, :m].reshape(-1, m))
             points = np.concatenate([points, from_prior])
@@ -86,14 +86,11 @@ class Proposal:
         scales = np.exp(middle - log_volumes) / self._counts.sum()
         gaussians = scales * self._counts[:k] / (2 * math.pi) ** (m / 2)
         haloes = scales * self._counts[k:-1] * math.gamma((m + 1) / 2) / math.pi ** ((m + 1) / 2)
+        points = self._mixture.bend.straightened(points)
         density, size = np.empty(len(points)), 1 + 2**15 // (k * min(m, 4))
         for start in range(0, len(points), size):
             squares = self._mixture.squared_distances(points[start : start + size])
-            # exp is slow where it underflows. Beyond the cut, a Gaussian's halo outweighs it.
-            work = np.minimum(squares, 800)
-            work *= -0.5
-            cores = np.exp(work, out=work)
-            cores *= squares < 800
+            cores = rough_exp(-0.5 * squares)  # Where that gives zero, the halo far outweighs it.
             squares += 1
             tails = _root_to_power(np.reciprocal(squares, out=squares), m + 1)
             density[start : start + size] = gaussians @ cores + haloes @ tails

@@ -10,6 +10,7 @@ from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.accuracy import AIM, accepted_error, require_resolution
+from ockham_lib.nonlinear.importance.bend import fit_bend
 from ockham_lib.nonlinear.importance.cells import fit_mixture
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.proposal import N_SETS, Proposal, gaussians_at
@@ -174,4 +175,5 @@ def _fitted(group: Walkers, rng: np.random.Generator) -> Mixture:
     chosen = group[rng.permutation(len(group))[:_MOST_FITTED]]
     falls = np.median(chosen.log_likelihoods) - chosen.log_likelihoods
     weights = special.softmax(np.minimum(_FLATTEN * falls, _MOST_EMPHASIS))
-    return fit_mixture(chosen.points, weights, _MOST_COMPONENTS, RELATED)
+    bend = fit_bend(chosen.points, weights, RELATED)
+    return fit_mixture(chosen.points, weights, _MOST_COMPONENTS, RELATED, bend)

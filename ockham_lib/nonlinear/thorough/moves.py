@@ -175,12 +175,13 @@ def _along_the_mixture(
 ) -> tuple[Array, Array]:
     """Move partly to a fresh draw from the walker's own Gaussian, or wholly to one from any."""
     count, m = walkers.points.shape
-    before, claims = mixture.log_density_and_claims(walkers.points)
+    here = mixture.bend.straightened(walkers.points)
+    before, claims = mixture.log_density_and_claims(here)
     fresh = rng.random(count) < _FRESH_SHARE
     claims[:, fresh] = mixture.shares[:, None]
     which = (claims.cumsum(axis=0)[:-1] < rng.random(count)).sum(axis=0)
     novelty = np.where(fresh, 1, 10 ** rng.uniform(-0.5, 0, count))[:, None]
     noise = np.einsum("kij,kj->ki", mixture.roots[which], rng.standard_normal((count, m)))
     centres = mixture.centres[which]
-    points = centres + np.sqrt(1 - novelty**2) * (walkers.points - centres) + novelty * noise
-    return points, before - mixture.log_density_and_claims(points)[0]
+    points = centres + np.sqrt(1 - novelty**2) * (here - centres) + novelty * noise
+    return mixture.bend.bent(points), before - mixture.log_density_and_claims(points)[0]
