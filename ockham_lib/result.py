@@ -115,7 +115,8 @@ class Evidence(Tabular):
         The interval, from `low` to `high`, holds the share `level` of the posterior. It is read
         from draws, so each end is good to about a tenth of the `sd`. `level` is at most 0.999.
         """
-        draws = self._typical(posterior.MOST_DRAWS, posterior.draws_needed(level))
+        # Twice the least that a prediction takes, since no curve is worked out at each draw.
+        draws = self._typical(posterior.MOST_DRAWS, 2 * posterior.draws_needed(level))
         low, high = posterior.interval(
             posterior.nearest(draws, self.posterior_mean, self._periods), level
         )
