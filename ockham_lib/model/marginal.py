@@ -68,8 +68,8 @@ class Marginal:
         inside = np.clip(theta, *self._inside)
         if self._has_low and self._has_high and self.low < 0 < self.high:
             return np.log1p(-inside / self.low) - np.log1p(-inside / self.high)
-        above, below = self._log_gaps(inside)
-        return above - below
+        above = np.log(inside - self.low) if self._has_low else np.zeros_like(inside)
+        return above - (np.log(self.high - inside) if self._has_high else 0)
 
     def _logistic(self, u: Array) -> Array:
         """Measure from the point of the interval nearest zero, where floats are densest."""
@@ -87,14 +87,14 @@ class Marginal:
         values[lost] = -np.inf
         return values
 
-    def log_slope(self, theta: Array) -> Any:
+    def log_slope(self, theta: Array) -> Array:
         """Return the log of d theta / du."""
-        scale = [self.width, 1, 1 / (self.high - self.low)][self._has_low + self._has_high]
-        return sum(self._log_gaps(theta), math.log(scale))
-
-    def _log_gaps(self, theta: Array) -> tuple[Any, Any]:
-        above = np.log(theta - self.low) if self._has_low else 0
-        return above, np.log(self.high - theta) if self._has_high else 0
+        if self._has_low and self._has_high:
+            gaps = theta - self.low, self.high - theta
+            return np.log(np.maximum(*gaps) / (self.high - self.low) * np.minimum(*gaps))
+        if self._has_low or self._has_high:
+            return np.log(theta - self.low if self._has_low else self.high - theta)
+        return np.full(np.shape(theta), math.log(self.width))
 
 
 def _density_and_quantile(distribution: Any, low: float, high: float) -> tuple[Any, Any]:

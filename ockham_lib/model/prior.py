@@ -65,9 +65,11 @@ class Prior:
     def log_pdf(self, theta: Array, chosen: Any) -> Array:
         """Return the log density of theta itself, over the chosen entries of each row."""
         total = np.zeros(len(theta))
-        for marginal, column, rows in zip(self.marginals, theta.T, chosen.T, strict=True):
-            inside = (column[rows] > marginal.low) & (column[rows] < marginal.high)
-            total[rows] += np.where(inside, marginal.log_pdf(column[rows]), -np.inf)
+        for j in np.flatnonzero(chosen.any(axis=0)):
+            marginal, rows = self.marginals[j], np.flatnonzero(chosen[:, j])
+            values = theta[rows, j]
+            inside = (values > marginal.low) & (values < marginal.high)
+            total[rows] += np.where(inside, marginal.log_pdf(values), -np.inf)
         return total
 
     def allows(self, theta: Array) -> Any:

@@ -100,11 +100,13 @@ def _survey(
     model: Model, rng: np.random.Generator, search: float, share: float, hints: Array
 ) -> Survey:
     """Search thriftily only as long as every climb ends at the same height."""
-    survey = find_peaks(model, model.posterior_height, rng, search * max(share, 1 / 8), hints)
-    if share < 1 and survey.levels > 1:
+    find = partial(find_peaks, model, model.posterior_height, rng)
+    if share < 1:
+        survey = find(search * max(share, 1 / 8), hints, most_levels=1)
+        if survey.levels == 1:
+            return survey
         hints = np.concatenate([hints, survey.peaks.points])
-        return find_peaks(model, model.posterior_height, rng, search, hints)
-    return survey
+    return find(search, hints)
 
 
 def _summits(

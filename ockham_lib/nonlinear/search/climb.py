@@ -18,6 +18,7 @@ type Height = Callable[[Array], Array]
 _STEP_LENGTHS = np.array([3, 1, 0.4, 0.1, 0.01])
 _APART = 3.0  # Standard deviations.
 _LONGEST_PROBE = 0.01  # As a share of the prior's spread.
+_MOST_PROBES = 4  # Of the curvature at one point.
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,14 @@ def climb(height: Height, starts: Array, spread: Array, *, gain: float, rival: f
 def local_axes(height: Height, points: Array, spread: Array) -> Array:
     """Return axes of about one standard deviation at each point, from the curvature there."""
     heights, steps = height(points), _first_steps(len(points), spread)
-    for _ in range(4):
-        steps = _newton(height, points, heights, steps, spread)[1]
+    active = np.arange(len(points))
+    for probe in range(_MOST_PROBES):
+        _, steps[active], settled = _newton(
+            height, points[active], heights[active], steps[active], spread
+        )
+        # The first steps lie along the parameters, and cannot measure a thin slanting ridge.
+        if probe and not len(active := active[~settled]):
+            break
     return _axes(steps, heights)
 
 

@@ -42,9 +42,17 @@ class Survey:
 
 
 def find_peaks(
-    model: Model, height: Height, rng: np.random.Generator, effort: float, hints: Array
+    model: Model,
+    height: Height,
+    rng: np.random.Generator,
+    effort: float,
+    hints: Array,
+    most_levels: int = _RUGGED,
 ) -> Survey:
-    """Survey the prior, climb from many points, then from those that the peaks do not explain."""
+    """Survey the prior, climb from many points, then from those that the peaks do not explain.
+
+    Stop early once the climbs have ended at more than `most_levels` heights.
+    """
     peaks = ends = Summits.none(model.prior.m)
     prior = model.prior
     n_points = 2 ** max(8, round(12 + min(prior.m - 1, 9) / 4) + round(math.log2(effort)))
@@ -66,7 +74,7 @@ def find_peaks(
             raise _nothing_found(len(u))
         unused = np.setdiff1d(unused, chosen, assume_unique=True)
         levels = _count_levels(ends, prior.spread)
-        if levels > _RUGGED or angles.tangled:
+        if levels > most_levels or angles.tangled:
             break
         if not (len(unused) and _made_progress(before, peaks, prior.spread)):
             break

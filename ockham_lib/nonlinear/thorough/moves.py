@@ -130,7 +130,10 @@ def _share_out(
 def _most_alike(prior: Prior, theta: Array, indices: Indices) -> Indices:
     """Return each walker's (columns) two components that differ least, apart from their size."""
     pairs = np.array(np.triu_indices(len(indices), 1))
-    first, second = (prior.to_u(theta) / prior.spread).T[indices[pairs, 1:]]
+    places = np.empty(theta.shape[::-1])
+    for j in indices[:, 1:].flat:
+        places[j] = prior.marginals[j].to_u(theta[:, j]) / prior.spread[j]
+    first, second = places[indices[pairs, 1:]]
     return pairs[:, ((first - second) ** 2).sum(axis=1).argmin(axis=0)]
 
 
