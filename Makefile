@@ -55,6 +55,11 @@ $(BIN)/python:
 	$(BIN)/python -m pip install -q -r requirements.txt -e .
 	touch $@
 
+# One installation for all that .ci/run needs is a minute quicker than five.
+.venv/has-checks: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -r requirements.txt -e ".[test,lint,book,browser]"
+	touch $(addprefix .venv/has-,course test lint book browser checks)
+
 .venv/has-%: .venv/has-course
 	$(BIN)/python -m pip install -q -r requirements.txt -e ".[$*]"
 	touch $@
