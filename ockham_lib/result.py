@@ -115,7 +115,7 @@ class Evidence(Tabular):
         The interval, from `low` to `high`, holds the share `level` of the posterior. It is read
         from draws, so each end is good to about a tenth of the `sd`. `level` is at most 0.999.
         """
-        # Twice the least that a prediction takes, since no curve is worked out at each draw.
+        # With half as many, a far end would often be out by more than that tenth.
         draws = self._typical(posterior.MOST_DRAWS, 2 * posterior.draws_needed(level))
         low, high = posterior.interval(
             posterior.nearest(draws, self.posterior_mean, self._periods), level

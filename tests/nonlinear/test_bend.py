@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import ockham_lib as ok
+from benchmarks.ridges import RIDGES
 from ockham_lib.model.calls import Caller
 from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
@@ -52,10 +54,12 @@ def test_straightening_is_undone_even_far_from_the_points_fitted():
         NOISE[:, :1],
         NOISE * [1, 0, 1, 1],
         np.c_[NOISE[:, 0], NOISE[:, 0] ** 2 + NOISE[:, 1]],
+        1 + (np.random.default_rng(20).normal(size=(3, 16)) > 0) * 2.3e-16,
+        np.r_[on_ridges(NOISE), -on_ridges(NOISE[:2])],
     ],
-    ids=["correlated", "few", "one parameter", "a constant", "a slight bend"],
+    ids=["correlated", "few", "one parameter", "a constant", "a slight bend", "rounding", "strays"],
 )
-def test_a_cloud_with_no_thin_curved_ridge_is_left_alone(points):
+def test_a_cloud_that_is_not_all_on_thin_curved_ridges_is_left_alone(points):
     assert bend_of(points) is STRAIGHT
 
 
@@ -82,3 +86,24 @@ def test_one_bent_gaussian_integrates_a_ridge():
         sample = Sample(model, Proposal(mixture, model.prior, 2**14, np.random.default_rng(0)))
     assert sample.log_evidence == pytest.approx(0, abs=0.003)
     assert sample.effective_size > 0.8 * len(sample)
+
+
+def is_right_or_refused(name, **options):
+    problem = RIDGES[name]
+    try:
+        result = ok.evidence(problem.log_likelihood, problem.prior, vectorized=True, **options)
+    except ok.ConvergenceError:
+        return True
+    return abs(result.log_evidence - problem.truth()) < 3 * result.error
+
+
+@pytest.mark.parametrize("tolerance", [None, 0.1])
+def test_a_weaker_second_ridge_is_not_quietly_lost(tolerance):
+    assert is_right_or_refused(
+        "ridges and their mirror image", tolerance=tolerance, max_calls=500_000
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_easy_peak_does_not_hide_a_ridge_from_a_loose_run(seed):
+    assert is_right_or_refused("ridges beside a peak", tolerance=0.1, max_calls=30_000, seed=seed)

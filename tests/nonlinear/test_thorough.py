@@ -169,7 +169,7 @@ def test_sharing_out_between_components_leaves_their_posterior_unchanged(count):
 
 def test_rounds_that_creep_upwards_are_given_a_large_error():
     def rounds(logs):
-        return [[Half(log, 0.002, log, 400)] * 2 for log in logs]
+        return [[Half(log, 0.002, log, 400, 0)] * 2 for log in logs]
 
     assert pooled(rounds([-1, 0, 0, 0]))[:2] == pytest.approx((0, 0), abs=0.002)
     assert pooled(rounds([-1, -0.1, 0, 0]))[1] > 0.02
@@ -177,7 +177,13 @@ def test_rounds_that_creep_upwards_are_given_a_large_error():
 
 
 def test_rounds_that_importance_sampling_disputes_are_given_a_large_error():
-    assert pooled([[Half(0, 0.002, -0.1, 400)] * 2] * 4)[1] > 0.05
+    assert pooled([[Half(0, 0.002, -0.1, 400, 0)] * 2] * 4)[1] > 0.05
+
+
+def test_rounds_that_agree_do_not_count_while_many_walkers_are_stranded():
+    few, many = (pooled([[Half(0, 0.002, 0, 400, share)] * 2] * 4)[1] for share in (0.01, 0.1))
+    assert few < 0.002
+    assert many == np.inf
 
 
 PARABOLA = Bend((Ridge(1, np.zeros(2), np.ones(2), np.array([[0, 0, 1]]), np.ones(1)),))

@@ -1,7 +1,7 @@
 """Straighten curved ridges, so that one Gaussian does the work of a long chain of them.
 
 A parameter that follows a polynomial in the others is measured from that polynomial. This is a
-shear: it keeps every volume, so densities need no correction, and a poor fit costs only calls.
+shear: it keeps every volume, so densities need no correction.
 """
 
 import itertools
@@ -13,18 +13,22 @@ import numpy as np
 from ockham_lib.inputs import Array, Indices, Truths
 
 _HIGHEST_POWER = 5  # Of one parameter. Two different ones are only multiplied.
-_REACH = 4.0  # In standard deviations. Beyond this a polynomial would run wild, so it is held.
+_REACH = 4.0  # In standard deviations. Beyond this a polynomial would run wild, so z is clipped.
 _MOST_FITTED, _MOST_TERMS = 3000, 8
-# Gains in mean log density. A mixture follows a slight bend better by itself, but several ridges
-# multiply the number of Gaussians that it needs.
-_TERM_GAIN, _RIDGE_GAIN, _BEND_GAIN = 0.02, 0.1, 1.8
-_CHANCE_GAIN = 6.0  # Over the number of independent points: what the best useless term gains.
+# The least gains in mean log density that are worth having. A mixture follows a slight bend better
+# by itself, but several ridges multiply the number of Gaussians that it needs.
+_LEAST_FOR_TERM, _LEAST_FOR_RIDGE, _LEAST_FOR_BEND = 0.02, 0.1, 1.8
+_CHANCE_GAIN = 6.0  # The best useless term gains this, divided by the number of independent points.
+_FARTHEST = 25  # That a point may lie from a ridge, in median distances.
 _NUDGE = 1e-6  # In standard deviations, to measure a ridge's slope.
 
 
 @dataclass(frozen=True)
 class Ridge:
-    """A polynomial in the standardised parameters z, with terms (i, j, k) for z_i z_j^k."""
+    """One parameter as a polynomial in z, the others in standard deviations from their centre.
+
+    A term (i, j, k) is z_i times z_j to the power k; so (i, i, 0) is z_i, and (i, i, 1) its square.
+    """
 
     parameter: int
     centre: Array
@@ -38,7 +42,7 @@ class Ridge:
 
 @dataclass(frozen=True)
 class Bend:
-    """Ridges, each free of its own parameter and the earlier ones', so that it can be undone."""
+    """Ridges in order. None depends on an earlier one's parameter, so the shear can be undone."""
 
     ridges: tuple[Ridge, ...]
 
@@ -70,11 +74,11 @@ def _sheared(points: Array, ridges: Iterable[Ridge], sign: int) -> Array:
 
 def _products(z: Array, terms: Indices) -> Array:
     """Return a row for each term. Only the linear ones go on beyond the reach."""
-    held, rows = np.clip(z.T, -_REACH, _REACH), np.empty((len(terms), len(z)))
+    clipped, rows = np.clip(z.T, -_REACH, _REACH), np.empty((len(terms), len(z)))
     for row, (i, j, power) in zip(rows, terms.tolist(), strict=True):
-        row[:] = held[i] if power else z[:, i]
+        row[:] = clipped[i] if power else z[:, i]
         for _ in range(power):
-            row *= held[j]
+            row *= clipped[j]
     return rows
 
 
@@ -92,31 +96,43 @@ def fit_bend(points: Array, weights: Array, related: float) -> Bend:
     terms = np.array(powers + [(i, j, 1) for i, j in itertools.combinations(range(m), 2)])
     rows = _products((x - centre) / scale, terms)
     rows = (rows - (rows @ w)[:, None]) * np.sqrt(w)
-    gram = rows @ rows.T + 1e-10 * np.eye(len(terms))
-    price = _TERM_GAIN + _CHANCE_GAIN * max(related / stride, 1) * (w @ w)
+    gram = rows @ rows.T
+    gram += 1e-10 * np.diag(1 + gram.diagonal())  # Terms may coincide, or be constant.
+    price = _LEAST_FOR_TERM + _CHANCE_GAIN * max(related / stride, 1) * (w @ w)
     # A gain seldom rises as parameters are set aside, so only the leading one is worked out again.
     gains, free, ridges, total = np.full(m, np.inf), np.ones(m, bool), [], 0.0
-    while gains.max() > _RIDGE_GAIN:
+    while gains.max() > _LEAST_FOR_RIDGE:
         j = int(gains.argmax())
         usable = (free & (np.arange(m) != j))[terms[:, :2]].all(axis=1)
-        chosen, gains[j] = _best_terms(gram, j, np.flatnonzero(usable[:m]), usable, price)
-        if gains[j] == gains.max() > _RIDGE_GAIN:
+        linear = np.flatnonzero(usable & (terms[:, 2] == 0))
+        chosen, gains[j] = _best_terms(gram, j, linear, usable, price)
+        if gains[j] == gains.max() > _LEAST_FOR_RIDGE:
             fit = np.linalg.solve(gram[np.ix_(chosen, chosen)], gram[chosen, j])
             ridges.append(Ridge(j, centre, scale, terms[chosen], scale[j] * fit))
             total, gains[j], free[j] = total + gains[j], 0, False
-    return Bend(tuple(ridges)) if total > _BEND_GAIN else STRAIGHT
+    bend = Bend(tuple(ridges))
+    return bend if total > _LEAST_FOR_BEND and _holds_every_point(bend, points) else STRAIGHT
+
+
+def _holds_every_point(bend: Bend, points: Array) -> bool:
+    """A few strays may stand for a second ridge, which straightening the first would hide."""
+    across = bend.straightened(points)[:, [ridge.parameter for ridge in bend.ridges]]
+    distances = np.abs(across - np.median(across, axis=0))
+    return bool((distances <= _FARTHEST * np.median(distances, axis=0)).all())
 
 
 def _best_terms(
     gram: Array, target: int, chosen: Indices, usable: Truths, price: float
 ) -> tuple[Indices, float]:
-    """Add terms to a regression while each gains more than its price; return them and the gain."""
+    """Add terms to a regression while each gains over its price; return them and the net gain."""
     profit = 0.0
     for _ in range(_MOST_TERMS):
         fits = np.linalg.solve(gram[np.ix_(chosen, chosen)], gram[chosen])
-        left = gram.diagonal() - (gram[chosen] * fits).sum(axis=0)
-        shared = gram[target] - gram[target, chosen] @ fits
-        explained = np.where(usable & (left > 1e-7), shared**2 / left / left[target], 0)
+        # Of what the chosen terms leave unexplained.
+        variances = gram.diagonal() - (gram[chosen] * fits).sum(axis=0)
+        covariances = gram[target] - gram[target, chosen] @ fits
+        new = usable & (variances > 1e-7 * (1 + gram.diagonal()))
+        explained = np.where(new, covariances**2 / variances / variances[target], 0)
         gain = -np.log1p(-np.minimum(explained.max(), 1 - 1e-9)) / 2
         if not gain > price:
             break

@@ -25,11 +25,11 @@ class Mixture:
 
     def blend(self, other: Mixture, share: float) -> Mixture:
         """Give `other` this share of a joint mixture. It must have the same bend, or none."""
-        bend = STRAIGHT if other.bend is self.bend else self.bend
+        lacking = STRAIGHT if other.bend is self.bend else self.bend
         return Mixture(
             np.concatenate([(1 - share) * self.shares, share * other.shares]),
-            np.concatenate([self.centres, bend.straightened(other.centres)]),
-            np.concatenate([self.roots, bend.straightened_axes(other.centres, other.roots)]),
+            np.concatenate([self.centres, lacking.straightened(other.centres)]),
+            np.concatenate([self.roots, lacking.straightened_axes(other.centres, other.roots)]),
             self.bend,
         )
 
@@ -48,7 +48,7 @@ class Mixture:
         logs += (np.log(self.shares) - self.log_volumes)[:, None]
         top = logs.max(axis=0)
         logs -= top
-        claims = rough_exp(logs)
+        claims = rough_exp_in_place(logs)
         totals = claims.sum(axis=0)
         claims /= totals
         return top + np.log(totals), claims
@@ -64,7 +64,7 @@ class Mixture:
         return affine.reshape(self.centres.size, -1)
 
 
-def rough_exp(logs: Array) -> Array:
+def rough_exp_in_place(logs: Array) -> Array:
     """Overwrite `logs` with exp, to five digits and as zero below e^-80, in a third of the time."""
     single = np.maximum(logs, _LEAST_LOG, dtype=np.float32)
     np.exp(single, out=single)

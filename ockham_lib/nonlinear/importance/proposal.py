@@ -9,7 +9,7 @@ lazy from scipy import special, stats
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
-from ockham_lib.nonlinear.importance.mixture import Mixture, rough_exp
+from ockham_lib.nonlinear.importance.mixture import Mixture, rough_exp_in_place
 from ockham_lib.nonlinear.importance.weights import even
 from ockham_lib.nonlinear.search.climb import local_axes
 
@@ -90,7 +90,8 @@ class Proposal:
         density, size = np.empty(len(points)), 1 + 2**15 // (k * min(m, 4))
         for start in range(0, len(points), size):
             squares = self._mixture.squared_distances(points[start : start + size])
-            cores = rough_exp(-0.5 * squares)  # Where that gives zero, the halo far outweighs it.
+            # Where a Gaussian is rounded to zero, its halo far outweighs it.
+            cores = rough_exp_in_place(-0.5 * squares)
             squares += 1
             tails = _root_to_power(np.reciprocal(squares, out=squares), m + 1)
             density[start : start + size] = gaussians @ cores + haloes @ tails

@@ -14,7 +14,7 @@ from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.proposal import Proposal, gaussians_at
 from ockham_lib.nonlinear.importance.sample import Estimate, Sample
 from ockham_lib.nonlinear.importance.weights import effective_size, even, thin
-from ockham_lib.nonlinear.quick.witnesses import Witnesses
+from ockham_lib.nonlinear.quick.witnesses import Witnesses, measures_each_peak
 from ockham_lib.nonlinear.search.climb import Summits
 
 _ATTEMPTS = 12  # A problem that needs more is left to the thorough estimate.
@@ -52,7 +52,8 @@ def quick_estimate(
         sample = Sample(model, Proposal(mixture, model.prior, size, rng, at_edge))
         # The more that refitting has cost, the longer a merely fair proposal is worth running.
         patience = effort * share * _PATIENCE * max(1, AIM / target) ** 2
-        if _finish(sample, target, 2 * _PILOT * share, min(patience, model.caller.max_calls / 2)):
+        met = _finish(sample, target, 2 * _PILOT * share, min(patience, model.caller.max_calls / 2))
+        if met and measures_each_peak(sample, peaks, target):
             if attempt or sample.effective_size < _GAUSSIAN * len(sample):
                 walks = math.ceil(share * min(_WALKS, _WALKS_BY_PARAMETERS / m))
                 witnesses.walk(model, sample, mixture, walks, rng)

@@ -8,16 +8,36 @@ wherever random walks lead, since they creep into corners that draws never hit.
 import numpy as np
 
 from ockham_lib.inputs import Array
+from ockham_lib.model.distributions import LOG_ROOT_2PI
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.accuracy import AIM
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.sample import Sample
-from ockham_lib.nonlinear.importance.weights import thin
+from ockham_lib.nonlinear.importance.weights import even, thin
+from ockham_lib.nonlinear.search.climb import Summits
 
 _KEPT_PER_SAMPLE = 1000
 _GLARING = 100  # Times the average weight.
 # The evidence that may lie where the proposal does not reach, as a share of the tolerance.
 _MAY_BE_MISSED = 0.4
+# A peak may have this many times less mass than its curvature promises only on the word of this
+# many effective draws.
+_SHORTFALL, _ENOUGH_DRAWS = 4, 50
+_DISTANCES_AT_ONCE = 2**14
+
+
+def measures_each_peak(sample: Sample, peaks: Summits, tolerance: float) -> bool:
+    """An easy peak can make a sample look even, while the draws aimed at a thin ridge all miss."""
+    if len(peaks) == 1:
+        return True
+    gaussians = Mixture(even(len(peaks)), peaks.points, peaks.axes)
+    pieces = np.array_split(sample.points, 1 + len(sample) * len(peaks) // _DISTANCES_AT_ONCE)
+    nearest = np.concatenate([gaussians.squared_distances(each).argmin(axis=0) for each in pieces])
+    found, squares = (np.bincount(nearest, sample.weights**k, len(peaks)) for k in (1, 2))
+    m = peaks.points.shape[1]
+    promised = np.exp(peaks.log_masses + m * LOG_ROOT_2PI - sample.log_evidence)
+    short = promised > np.maximum(tolerance, _SHORTFALL * found)
+    return bool((found**2 > _ENOUGH_DRAWS * squares)[short].all())
 
 
 class Witnesses:

@@ -113,7 +113,8 @@ def local_axes(height: Height, points: Array, spread: Array) -> Array:
             height, points[active], heights[active], steps[active], spread
         )
         # The first steps lie along the parameters, and cannot measure a thin slanting ridge.
-        if probe and not len(active := active[~settled]):
+        active = active[~settled] if probe > 0 else active
+        if not len(active):
             break
     return _axes(steps, heights)
 

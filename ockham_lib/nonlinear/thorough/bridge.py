@@ -34,18 +34,25 @@ _LANDMARKS, _LANDMARK_SHARE = 10, 0.12  # Outlying walkers, which get Gaussians 
 _ERROR_ALLOWANCE = 1.5  # Walkers share ancestors, so their scatter understates the error.
 _POOLED = 0.4  # The share of the rounds, from the last back, that the answer averages.
 _DISAGREEMENT, _CREEP = 0.7, 0.5  # The error is at least these shares of two gaps.
+# A walker is stranded where the proposal is this many times too thin. Walkers hardly come or go
+# there, so their share says little of the mass, and no estimate stands while it is above this.
+_STRANDED, _MOST_STRANDED = 1000, 0.03
 # A steeper fall than this, to an error that is still large, is more often luck than convergence.
 _STEEPEST, _LARGE = 2.5, 0.01
 
 
 @dataclass(frozen=True)
 class Half:
-    """One population's bridge estimate and its error, importance sampling's, and its size."""
+    """One population's bridge estimate and its error, importance sampling's, and its size.
+
+    `stranded` is the share of its walkers that the proposal scarcely reaches.
+    """
 
     log_evidence: float
     error: float
     sampled: float
     size: int
+    stranded: float
 
 
 def thorough_estimate(
@@ -57,15 +64,15 @@ def thorough_estimate(
     """
     # The pool is in rows of walkers, and a mixture must not be judged on its own walkers' past.
     groups, guides = [pool[0::2], pool[1::2]], [pool[0::2], pool[1::2]]
+    outliers = [landmarks, landmarks]
     rounds: list[list[Half]] = []
     error = math.inf
     while True:
         size = round(_FIRST_SIZE * _GROWTH ** len(rounds))
         folded = refolded(model, *groups, *guides)
         groups, guides = folded[:2], folded[2:]
-        patches = gaussians_at(model, model.coordinates(landmarks))
-        mixtures = [_fitted(each, rng).blend(patches, _LANDMARK_SHARE) for each in guides]
-        halves, landmarks = [], landmarks[:0]
+        mixtures = [_fitted(model, *each, rng) for each in zip(guides, outliers, strict=True)]
+        halves = []
         for side, mixture in enumerate(reversed(mixtures)):
             proposal = Proposal(
                 mixture, model.prior, _DRAWS_PER_WALKER * size, rng, halo=_HALO_SHARE
@@ -75,9 +82,10 @@ def thorough_estimate(
             walkers = groups[side] = _walk(model, groups[side], sample, weights, mixture, size, rng)
             logs = sample.weigh(walkers.points, walkers.log_likelihoods, walkers.log_priors)
             bridged = bridge(sample.log_weights, logs.reshape(-1, size))
-            halves.append(Half(*bridged, sample.log_evidence, size))
-            outliers = walkers.points[-size:][np.argsort(-logs[-size:])[:_LANDMARKS]]
-            landmarks = np.vstack([landmarks, model.parameters(outliers)])
+            stranded = float(np.mean(logs > bridged[0] + math.log(_STRANDED)))
+            halves.append(Half(*bridged, sample.log_evidence, size, stranded))
+            farthest = np.argsort(-logs[-size:])[:_LANDMARKS]
+            outliers[side] = model.parameters(walkers.points[-size:][farthest])
             chosen = thin(np.minimum(weights, _MOST_REPEATS / len(walkers)), len(walkers), rng)
             old = rng.permutation(len(guides[side]))[: round(_REMEMBERED * len(guides[side]))]
             guides[side] = Walkers.joined(
@@ -134,9 +142,9 @@ def pooled(rounds: list[list[Half]]) -> tuple[float, float, Array]:
     """Average the later rounds, and return that, its error, and the estimates that went into it."""
     count = max(2, round(_POOLED * len(rounds)))
     table = np.array([[list(vars(half).values()) for half in each] for each in rounds])
-    logs, errors, sampled, sizes = table[-count:].transpose(2, 0, 1)
+    logs, errors, sampled, sizes, stranded = table[-count:].transpose(2, 0, 1)
     found = float(np.average(logs, weights=sizes))
-    if len(rounds) <= count:
+    if len(rounds) <= count or stranded.mean() > _MOST_STRANDED:
         return found, math.inf, logs.ravel()
     within = np.linalg.norm(sizes * errors) / sizes.sum()
     between = logs.mean(axis=1).std(ddof=1) / math.sqrt(count)
@@ -171,9 +179,10 @@ def bridge(of_draws: Array, of_walkers: Array) -> tuple[float, float]:
     return log_evidence, math.sqrt(sum(variances))
 
 
-def _fitted(group: Walkers, rng: np.random.Generator) -> Mixture:
+def _fitted(model: Model, group: Walkers, landmarks: Array, rng: np.random.Generator) -> Mixture:
     chosen = group[rng.permutation(len(group))[:_MOST_FITTED]]
     falls = np.median(chosen.log_likelihoods) - chosen.log_likelihoods
     weights = special.softmax(np.minimum(_FLATTEN * falls, _MOST_EMPHASIS))
     bend = fit_bend(chosen.points, weights, RELATED)
-    return fit_mixture(chosen.points, weights, _MOST_COMPONENTS, RELATED, bend)
+    fitted = fit_mixture(chosen.points, weights, _MOST_COMPONENTS, RELATED, bend)
+    return fitted.blend(gaussians_at(model, model.coordinates(landmarks)), _LANDMARK_SHARE)
