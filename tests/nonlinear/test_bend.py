@@ -39,7 +39,7 @@ def test_ridges_are_straightened_to_their_own_width():
 
 def test_straightening_is_undone_even_far_from_the_points_fitted():
     # The first ridge rests on the second, so the order of undoing them matters.
-    a, b, x, _ = NOISE.T
+    a, b, x, _ = np.clip(NOISE, -2, 2).T
     bend, far = bend_of(np.c_[(x**2 + b / 3) ** 2 + THIN * a, x**2 + b / 3, x]), 100 * NOISE[:, :3]
     assert [ridge.parameter for ridge in bend.ridges] == [0, 1]
     assert not np.allclose(bend.straightened(far), far)

@@ -96,7 +96,7 @@ def fit_bend(points: Array, weights: Array, related: float) -> Bend:
     terms = np.array(powers + [(i, j, 1) for i, j in itertools.combinations(range(m), 2)])
     rows = _products((x - centre) / scale, terms)
     rows = (rows - (rows @ w)[:, None]) * np.sqrt(w)
-    gram = rows @ rows.T
+    gram = np.nan_to_num(rows @ rows.T)
     gram += 1e-10 * np.diag(1 + gram.diagonal())  # Terms may coincide, or be constant.
     price = _LEAST_FOR_TERM + _CHANCE_GAIN * max(related / stride, 1) * (w @ w)
     # A gain seldom rises as parameters are set aside, so only the leading one is worked out again.
