@@ -180,10 +180,10 @@ def test_rounds_that_importance_sampling_disputes_are_given_a_large_error():
     assert pooled([[Half(0, 0.002, -0.1, 400, 0)] * 2] * 4)[1] > 0.05
 
 
-def test_rounds_that_agree_do_not_count_while_many_walkers_are_stranded():
-    few, many = (pooled([[Half(0, 0.002, 0, 400, share)] * 2] * 4)[1] for share in (0.01, 0.1))
+def test_rounds_that_agree_have_a_large_error_while_many_walkers_are_stranded():
+    few, many = (pooled([[Half(0, 0.002, 0, 400, share)] * 2] * 4)[1] for share in (0.005, 0.1))
     assert few < 0.002
-    assert many == np.inf
+    assert many > 0.2
 
 
 PARABOLA = Bend((Ridge(1, np.zeros(2), np.ones(2), np.array([[0, 0, 1]]), np.ones(1)),))

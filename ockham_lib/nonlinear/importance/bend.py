@@ -19,7 +19,9 @@ _MOST_FITTED, _MOST_TERMS = 3000, 8
 # by itself, but several ridges multiply the number of Gaussians that it needs.
 _LEAST_FOR_TERM, _LEAST_FOR_RIDGE, _LEAST_FOR_BEND = 0.02, 0.1, 1.8
 _CHANCE_GAIN = 6.0  # The best useless term gains this, divided by the number of independent points.
-_FARTHEST = 25  # That a point may lie from a ridge, in median distances.
+# A stray is this many median distances from a ridge, within this many standard deviations of its
+# middle. At its ends a polynomial is expected to miss.
+_STRAY, _MIDDLE = 25, 1.5
 _NUDGE = 1e-6  # In standard deviations, to measure a ridge's slope.
 
 
@@ -38,6 +40,14 @@ class Ridge:
 
     def at(self, points: Array) -> Array:
         return self.coefficients @ _products((points - self.centre) / self.scale, self.terms)
+
+    def has_strays(self, points: Array) -> bool:
+        """Tell whether any point lies far to one side of the ridge's middle."""
+        across = points[:, self.parameter] - self.at(points)
+        distances = np.abs(across - np.median(across))
+        along = np.unique(self.terms[self.terms[:, 2] > 0, :2])
+        middle = (np.abs(points - self.centre) < _MIDDLE * self.scale)[:, along].all(axis=1)
+        return bool((distances[middle] > _STRAY * np.median(distances)).any())
 
 
 @dataclass(frozen=True)
@@ -110,15 +120,10 @@ def fit_bend(points: Array, weights: Array, related: float) -> Bend:
             fit = np.linalg.solve(gram[np.ix_(chosen, chosen)], gram[chosen, j])
             ridges.append(Ridge(j, centre, scale, terms[chosen], scale[j] * fit))
             total, gains[j], free[j] = total + gains[j], 0, False
-    bend = Bend(tuple(ridges))
-    return bend if total > _LEAST_FOR_BEND and _holds_every_point(bend, points) else STRAIGHT
-
-
-def _holds_every_point(bend: Bend, points: Array) -> bool:
-    """A few strays may stand for a second ridge, which straightening the first would hide."""
-    across = bend.straightened(points)[:, [ridge.parameter for ridge in bend.ridges]]
-    distances = np.abs(across - np.median(across, axis=0))
-    return bool((distances <= _FARTHEST * np.median(distances, axis=0)).all())
+    # A few strays may stand for a second ridge, which straightening the first would hide.
+    if total < _LEAST_FOR_BEND or any(ridge.has_strays(points) for ridge in ridges):
+        return STRAIGHT
+    return Bend(tuple(ridges))
 
 
 def _best_terms(

@@ -66,7 +66,7 @@ def _best_cut(columns: Array, weights: Array, rows: Indices, related: float) -> 
     below = (marks[:, :, None] > x).reshape(marks.size, -1).astype(float)
     # With a row of ones, the determinant of the second moments is that of the covariance.
     z = np.ones((m + 1, len(w)))
-    z[1:] = np.linalg.inv(covariance_roots(covariance, centre)) @ x
+    z[1:] = np.linalg.inv(covariance_roots(covariance, centre, 1 / (w @ w))) @ x
     terms = np.concatenate([*(z[: k + 1] * row for k, row in enumerate(z * w)), w[None] ** 2])
     sums = np.array([lower := below @ terms.T, terms.sum(axis=1) - lower])
     shares, counts = sums[..., 0], sums[..., 0] ** 2 / sums[..., -1]

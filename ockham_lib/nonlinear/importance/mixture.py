@@ -86,14 +86,13 @@ def gaussians_of(points: Array, claims: Array) -> Mixture:
         near = np.flatnonzero(claim > 1e-9)  # Most points are nothing to most components.
         offsets = points.take(near, axis=0) - centre
         covariance[:] = (offsets.T * claim.take(near)) @ offsets
-    # A component fitted to few points is widened, since too narrow is the costly mistake.
-    widening = np.sqrt(1 + 2 * m / counts)[:, None, None]
-    return Mixture(
-        totals / totals.sum(), centres, widening * covariance_roots(covariances, centres)
-    )
+    return Mixture(totals / totals.sum(), centres, covariance_roots(covariances, centres, counts))
 
 
-def covariance_roots(covariances: Array, centres: Array) -> Array:
-    """Return Cholesky factors, even where the points differ by rounding alone, or not at all."""
+def covariance_roots(covariances: Array, centres: Array, counts: Array) -> Array:
+    """Return the roots of Gaussians fitted to so many points, even points that are all the same."""
+    m = centres.shape[-1]
     floors = 1e-13 * covariances.diagonal(axis1=-2, axis2=-1) + (1e-15 * centres) ** 2 + 1e-200
-    return np.linalg.cholesky(covariances + floors[..., None] * np.eye(centres.shape[-1]))
+    # A component fitted to few points is widened, since too narrow is the costly mistake.
+    widening = np.sqrt(1 + 2 * m / counts)[..., None, None]
+    return widening * np.linalg.cholesky(covariances + floors[..., None] * np.eye(m))

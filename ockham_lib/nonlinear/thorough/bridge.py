@@ -34,9 +34,9 @@ _LANDMARKS, _LANDMARK_SHARE = 10, 0.12  # Outlying walkers, which get Gaussians 
 _ERROR_ALLOWANCE = 1.5  # Walkers share ancestors, so their scatter understates the error.
 _POOLED = 0.4  # The share of the rounds, from the last back, that the answer averages.
 _DISAGREEMENT, _CREEP = 0.7, 0.5  # The error is at least these shares of two gaps.
-# A walker is stranded where the proposal is this many times too thin. Walkers hardly come or go
-# there, so their share says little of the mass, and no estimate stands while it is above this.
-_STRANDED, _MOST_STRANDED = 1000, 0.03
+# A walker is stranded where a single draw would carry over _MOST_AT_ONE of the estimate. The mass
+# there is unmeasured, and the error is at least this times the square of such walkers' share.
+_STRANDED = 25
 # A steeper fall than this, to an error that is still large, is more often luck than convergence.
 _STEEPEST, _LARGE = 2.5, 0.01
 
@@ -82,7 +82,7 @@ def thorough_estimate(
             walkers = groups[side] = _walk(model, groups[side], sample, weights, mixture, size, rng)
             logs = sample.weigh(walkers.points, walkers.log_likelihoods, walkers.log_priors)
             bridged = bridge(sample.log_weights, logs.reshape(-1, size))
-            stranded = float(np.mean(logs > bridged[0] + math.log(_STRANDED)))
+            stranded = float(np.mean(logs > bridged[0] + math.log(_MOST_AT_ONE * len(sample))))
             halves.append(Half(*bridged, sample.log_evidence, size, stranded))
             farthest = np.argsort(-logs[-size:])[:_LANDMARKS]
             outliers[side] = model.parameters(walkers.points[-size:][farthest])
@@ -144,15 +144,19 @@ def pooled(rounds: list[list[Half]]) -> tuple[float, float, Array]:
     table = np.array([[list(vars(half).values()) for half in each] for each in rounds])
     logs, errors, sampled, sizes, stranded = table[-count:].transpose(2, 0, 1)
     found = float(np.average(logs, weights=sizes))
-    if len(rounds) <= count or stranded.mean() > _MOST_STRANDED:
+    if len(rounds) <= count:
         return found, math.inf, logs.ravel()
     within = np.linalg.norm(sizes * errors) / sizes.sum()
     between = logs.mean(axis=1).std(ddof=1) / math.sqrt(count)
-    # Each gap is a sign of an error that no scatter shows. An estimate creeps upwards while
+    # Each doubt is a sign of an error that no scatter shows. An estimate creeps upwards while
     # walkers find their way along a thin ridge.
     disagreement, creep = found - np.median(sampled), found - table[-count - 1, :, 0].mean()
-    gaps = _DISAGREEMENT * abs(disagreement), _CREEP * abs(creep)
-    return found, float(max(_ERROR_ALLOWANCE * max(within, between), *gaps)), logs.ravel()
+    doubts = (
+        _DISAGREEMENT * abs(disagreement),
+        _CREEP * abs(creep),
+        _STRANDED * stranded.mean() ** 2,
+    )
+    return found, float(max(_ERROR_ALLOWANCE * max(within, between), *doubts)), logs.ravel()
 
 
 def bridge(of_draws: Array, of_walkers: Array) -> tuple[float, float]:
