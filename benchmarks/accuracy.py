@@ -6,6 +6,7 @@ import ockham_lib as ok
 from benchmarks.held_out import HELD_OUT
 from benchmarks.models import MODELS
 from benchmarks.problems import STANDARD, mixture, rosenbrock
+from benchmarks.ridges import RIDGES
 from benchmarks.timing import header, row
 
 
@@ -29,7 +30,9 @@ def main():
     for name, problem in (STANDARD | MODELS | HELD_OUT | {"mixture, 10-d": mixture(10)}).items():
         report(name, problem, 50)
     report("Rosenbrock, 4-d", rosenbrock(2), 20)
-    report("Rosenbrock, 10-d", rosenbrock(5), 5)
+    report("Rosenbrock, 10-d", rosenbrock(5), 20)
+    for name, problem in RIDGES.items():
+        report(name, problem, 4)
 
 
 if __name__ == "__main__":

@@ -154,7 +154,7 @@ def pooled(rounds: list[list[Half]]) -> tuple[float, float, Array]:
     doubts = (
         _DISAGREEMENT * abs(disagreement),
         _CREEP * abs(creep),
-        _STRANDED * stranded.mean() ** 2,
+        _STRANDED * np.average(stranded, weights=sizes) ** 2,
     )
     return found, float(max(_ERROR_ALLOWANCE * max(within, between), *doubts)), logs.ravel()
 
