@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ["linear", "nist", "accuracy", "counting", "samplers", "checks", "uses", "waits"]
+NAMES = ["linear", "nist", "accuracy", "counting", "samplers", "thrift", "checks", "uses", "waits"]
 TABLES = Path(__file__).with_name("tables.md")
 
 if __name__ == "__main__":

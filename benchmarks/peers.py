@@ -1,6 +1,8 @@
 """Nested samplers at their defaults. Each returns its log evidence."""
 
 import logging
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 
 import dynesty
 import nautilus
@@ -8,6 +10,19 @@ import numpy as np
 import ultranest
 
 logging.getLogger("ultranest").addHandler(logging.NullHandler())
+
+
+class Stopped(BaseException):
+    """Not an Exception, so that no sampler catches it."""
+
+
+def quietly(method, *arguments):
+    """Return what a method does, or None if it is stopped, which dynesty reports at length."""
+    try:
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+            return method(*arguments)
+    except Stopped:
+        return None
 
 
 def run_dynesty(log_likelihood, problem, vectorized, **options):
@@ -37,4 +52,12 @@ def run_nautilus(log_likelihood, problem, vectorized):
     return sampler.log_z
 
 
-PEERS = {"dynesty": run_dynesty, "UltraNest": run_ultranest, "nautilus": run_nautilus}
+# The one that usually wins comes first, so that the others can be stopped sooner.
+PEERS = {"UltraNest": run_ultranest, "dynesty": run_dynesty, "nautilus": run_nautilus}
+
+
+def peers_for(problem):
+    """nautilus refuses a single parameter."""
+    return {
+        name: run for name, run in PEERS.items() if len(problem.prior) > 1 or name != "nautilus"
+    }
