@@ -29,9 +29,9 @@ from ockham_lib.nonlinear.search.symmetry import (
     tightest,
     with_size,
 )
-from ockham_lib.nonlinear.thorough.bridge import thorough_estimate
 from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
 from ockham_lib.nonlinear.thorough.moves import Walkers
+from ockham_lib.nonlinear.thorough.rounds import thorough_estimate
 from ockham_lib.nonlinear.thorough.tempering import explore
 
 _WALKERS = 1000
@@ -125,7 +125,8 @@ def _thorough(
         pool = population(model, survey, search, leads, rng)
         found = thorough_estimate(model, pool, landmarks, tolerance, rng)
         # Walkers go on climbing during the estimate, and may only now stand on a harmonic.
-        walkers = Walkers.known(model, found.points, found.log_likelihoods)
+        chosen = thin(found.weights, _WALKERS, rng)
+        walkers = Walkers.known(model, found.points[chosen], found.log_likelihoods[chosen])
         leads = higher_harmonics(model, walkers, rng, rival=pool.log_likelihoods.max())
         if not len(leads):
             return found

@@ -9,12 +9,15 @@ import numpy as np
 from ockham_lib.inputs import Array
 from ockham_lib.model.folding import Folding
 from ockham_lib.model.likelihood import Model
+from ockham_lib.nonlinear.accuracy import AIM
 from ockham_lib.nonlinear.importance.proposal import N_SETS, Proposal
 from ockham_lib.nonlinear.importance.weights import effective_size
 
 # Sixteen sets measure their own spread only roughly, and we stop when it looks small.
 _ERROR_ALLOWANCE = 1.4
 _HEAVIEST_ALLOWANCE = 2.0
+_USABLE = 0.02  # The least share of the draws that must count.
+_HEAVY = 30  # A draw with this many times the typical weight marks a weak spot.
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,21 @@ class Sample:
         # The sets can agree by luck while single draws still move the answer.
         self.error = max(self.error, _HEAVIEST_ALLOWANCE * float(self.weights.max()))
         self.effective_size = effective_size(self.weights)
+
+    def refine(self, tolerance: float, least: float, most: float) -> bool:
+        """Double while the tolerance looks within reach of `most` draws; tell if it was met."""
+        fragile = max(tolerance, AIM)  # The share of the evidence that may rest on weak spots.
+        while self.effective_size > _USABLE * len(self):
+            # Where heavy draws carry real mass, there is more that no draw has reached at all.
+            if self.weights[self.weights > _HEAVY / self.effective_size].sum() > fragile:
+                break
+            excess = self.error / tolerance
+            if excess <= 1 and len(self) >= least:
+                return True
+            if len(self) * excess**1.5 > most:
+                break
+            self.double()
+        return False
 
     def at_edge(self) -> Any:
         """Tell which draws are nearer an edge of the prior than floats resolve."""

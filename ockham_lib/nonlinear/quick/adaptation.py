@@ -18,12 +18,11 @@ from ockham_lib.nonlinear.quick.witnesses import Witnesses, measures_each_peak
 from ockham_lib.nonlinear.search.climb import Summits
 
 _ATTEMPTS = 12  # A problem that needs more is left to the thorough estimate.
-_HOPELESS_AFTER, _FAIR, _USABLE = 4, 0.05, 0.02  # An attempt; and shares of draws that count.
+_HOPELESS_AFTER, _FAIR = 4, 0.05  # An attempt; and a share of draws that count.
 _GAUSSIAN = 0.5  # If this share of the first draws count, the peaks alone describe the posterior.
 _PILOT = 4096  # Draws in a first sample, and half of those in the least that is accepted.
 _PATIENCE = 10 * _PILOT  # Beyond this many draws, refitting is the cheaper way to a small error.
 _GROWTH = 1.5  # Of the effort, after each sample that is fair but not good enough.
-_HEAVY = 30  # A draw with this many times the typical weight marks a weak spot.
 _LOWEST_POWER = 2.0**-7
 _EVEN_SHARE = 0.1  # Of the first mixture, spread over the peaks whatever their masses.
 _ANCHOR_SHARE, _PATCH_SHARE = 0.06, 0.03  # Of later ones, for the peaks and for what was missed.
@@ -52,7 +51,7 @@ def quick_estimate(
         sample = Sample(model, Proposal(mixture, model.prior, size, rng, at_edge))
         # The more that refitting has cost, the longer a merely fair proposal is worth running.
         patience = effort * share * _PATIENCE * max(1, AIM / target) ** 2
-        met = _finish(sample, target, 2 * _PILOT * share, min(patience, model.caller.max_calls / 2))
+        met = sample.refine(target, 2 * _PILOT * share, min(patience, model.caller.max_calls / 2))
         if met and measures_each_peak(sample, peaks, target):
             if attempt or sample.effective_size < _GAUSSIAN * len(sample):
                 walks = math.ceil(share * min(_WALKS, _WALKS_BY_PARAMETERS / m))
@@ -83,22 +82,6 @@ def quick_estimate(
         mixture = fit_mixture(points, weights, math.ceil(count)).blend(anchors, _ANCHOR_SHARE)
         power = min(1, 2 * power)
     return None
-
-
-def _finish(sample: Sample, tolerance: float, least: float, patience: float) -> bool:
-    """Double the sample while the tolerance looks within reach, and tell whether it was met."""
-    fragile = max(tolerance, AIM)  # The share of the evidence that may rest on weak spots.
-    while sample.effective_size > _USABLE * len(sample):
-        # Where heavy draws carry real mass, there is more that no draw has reached at all.
-        if sample.weights[sample.weights > _HEAVY / sample.effective_size].sum() > fragile:
-            break
-        excess = sample.error / tolerance
-        if excess <= 1 and len(sample) >= least:
-            return True
-        if len(sample) * excess**1.5 > patience:
-            break
-        sample.double()
-    return False
 
 
 def _fitting_weights(
