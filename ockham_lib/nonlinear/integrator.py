@@ -20,6 +20,7 @@ from ockham_lib.nonlinear.importance.sample import Estimate
 from ockham_lib.nonlinear.importance.weights import thin
 from ockham_lib.nonlinear.quick.adaptation import quick_estimate
 from ockham_lib.nonlinear.search.climb import Summits
+from ockham_lib.nonlinear.search.neighbours import with_neighbours
 from ockham_lib.nonlinear.search.survey import Survey, distinct
 from ockham_lib.nonlinear.search.symmetry import (
     TRIAL_POINTS,
@@ -29,6 +30,7 @@ from ockham_lib.nonlinear.search.symmetry import (
     tightest,
     with_size,
 )
+from ockham_lib.nonlinear.thorough.anchors import find_anchors
 from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
 from ockham_lib.nonlinear.thorough.moves import Walkers
 from ockham_lib.nonlinear.thorough.rounds import thorough_estimate
@@ -99,7 +101,9 @@ def _quick(
     if crowded or survey.rugged or survey.angles.tangled or not len(peaks):
         return None
     model.folding = Folding(sets)
-    estimate = quick_estimate(model, _in_one_labelling(model, peaks, rng), tolerance, rng)
+    peaks = _in_one_labelling(model, peaks, rng)
+    every = with_neighbours(model, peaks, lambda _: True, rng) if len(peaks) > 1 else peaks
+    estimate = every and quick_estimate(model, every, tolerance, rng)
     if estimate is None:
         model.folding = Folding()
     return estimate
@@ -123,7 +127,8 @@ def _thorough(
     landmarks, leads = model.prior.to_theta(survey.peaks.points[:_LANDMARKS]), survey.theta[:0]
     while True:
         pool = population(model, survey, search, leads, rng)
-        found = thorough_estimate(model, pool, landmarks, tolerance, rng)
+        anchors = find_anchors(model, pool, model.prior.to_theta(survey.peaks.points), rng)
+        found = thorough_estimate(model, pool, landmarks, anchors, tolerance, rng)
         # Walkers go on climbing during the estimate, and may only now stand on a harmonic.
         chosen = thin(found.weights, _WALKERS, rng)
         walkers = Walkers.known(model, found.points[chosen], found.log_likelihoods[chosen])

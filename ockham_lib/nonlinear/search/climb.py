@@ -41,10 +41,28 @@ class Summits(Records):
         """Each summit's height times its volume, as in 24-11, up to a common factor."""
         return self.heights + np.linalg.slogdet(self.axes)[1]
 
+    @property
+    def widths(self) -> Array:
+        """The standard deviation of each parameter (columns) on each peak (rows)."""
+        return np.linalg.norm(self.axes, axis=2)
+
     def is_apart(self, summit: int, points: Array) -> Any:
         """Tell which points lie too far from one summit to belong to its peak."""
-        gaps = np.linalg.lstsq(self.axes[summit], (points - self.points[summit]).T)[0]
+        gaps = np.linalg.inv(self.axes[summit]) @ (points - self.points[summit]).T
         return (gaps**2).sum(axis=0) > _APART**2
+
+    def are_apart_from(self, others: Summits) -> Any:
+        """Tell which of these summits have none of the others on their peak."""
+        return np.array([self.is_apart(j, others.points).all() for j in range(len(self))], bool)
+
+    def one_for_each_peak(self, most: float = np.inf) -> Summits:
+        """Keep the highest summit of each peak, from the highest down."""
+        kept: list[int] = []
+        remaining = np.argsort(-self.heights, kind="stable")
+        while len(remaining) and len(kept) < most:
+            kept.append(int(remaining[0]))
+            remaining = remaining[self.is_apart(kept[-1], self.points[remaining])]
+        return self[kept]
 
 
 def probe_drop(heights: Array) -> Array:

@@ -13,7 +13,6 @@ from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.search.climb import Height, Summits, climb
 from ockham_lib.nonlinear.search.symmetry import TRIAL_POINTS, find_angles
 
-_MAX_PEAKS = 200
 _MAX_SURVEY = 2**19
 _CLIMBS = 20  # From the highest draws, and as many again from others.
 _ROUNDS = 12  # Of climbs from draws that the known peaks do not explain.
@@ -156,12 +155,7 @@ def _pull(model: Model, u: Array, values: Array, peaks: Summits) -> Array:
 
 def distinct(summits: Summits) -> Summits:
     """Keep the highest summit of each peak, and only peaks with a share of the mass."""
-    summits = summits[np.argsort(-summits.heights, kind="stable")]
-    kept, remaining = [], np.arange(len(summits))
-    while len(remaining):
-        kept.append(remaining[0])
-        remaining = remaining[summits.is_apart(int(remaining[0]), summits.points[remaining])]
-    peaks = summits[kept]
+    peaks = summits.one_for_each_peak()
     masses = peaks.log_masses
-    order = np.argsort(-masses, kind="stable")[:_MAX_PEAKS]
+    order = np.argsort(-masses, kind="stable")
     return peaks[order[(masses[order] > masses.max(initial=-np.inf) - 14) | (order == 0)]]

@@ -16,6 +16,7 @@ from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.proposal import Proposal, gaussians_at
 from ockham_lib.nonlinear.importance.sample import Estimate, Sample
 from ockham_lib.nonlinear.importance.weights import even, thin
+from ockham_lib.nonlinear.thorough.anchors import Anchors
 from ockham_lib.nonlinear.thorough.bridge import Half, bridge, pooled
 from ockham_lib.nonlinear.thorough.moves import RELATED, Walkers, sweep
 from ockham_lib.nonlinear.thorough.tempering import refolded
@@ -41,7 +42,12 @@ _PATIENCE = 8  # A sample may grow to this many times its size, before refitting
 
 
 def thorough_estimate(
-    model: Model, pool: Walkers, landmarks: Array, tolerance: float | None, rng: np.random.Generator
+    model: Model,
+    pool: Walkers,
+    landmarks: Array,
+    anchors: Anchors,
+    tolerance: float | None,
+    rng: np.random.Generator,
 ) -> Estimate:
     """Refit and estimate in ever larger rounds, until the later ones agree or the calls run out.
 
@@ -56,7 +62,9 @@ def thorough_estimate(
         size = round(_FIRST_SIZE * _GROWTH ** len(rounds))
         folded = refolded(model, *groups, *guides)
         groups, guides = folded[:2], folded[2:]
-        mixtures = [_fitted(model, *each, rng) for each in zip(guides, outliers, strict=True)]
+        mixtures = [
+            _fitted(model, *each, anchors, rng) for each in zip(guides, outliers, strict=True)
+        ]
         halves = []
         for side, mixture in enumerate(reversed(mixtures)):
             proposal = Proposal(
@@ -138,10 +146,13 @@ def _drawn(model: Model, sample: Sample, chosen: Indices) -> Walkers:
     return Walkers.known(model, sample.points[chosen], sample.log_likelihoods[chosen])
 
 
-def _fitted(model: Model, group: Walkers, landmarks: Array, rng: np.random.Generator) -> Mixture:
+def _fitted(
+    model: Model, group: Walkers, landmarks: Array, anchors: Anchors, rng: np.random.Generator
+) -> Mixture:
     chosen = group[rng.permutation(len(group))[:_MOST_FITTED]]
     falls = np.median(chosen.log_likelihoods) - chosen.log_likelihoods
     weights = special.softmax(np.minimum(_FLATTEN * falls, _MOST_EMPHASIS))
     bend = fit_bend(chosen.points, weights, RELATED)
     fitted = fit_mixture(chosen.points, weights, _MOST_COMPONENTS, RELATED, bend)
+    fitted = anchors.added_to(fitted, model, chosen.points)
     return fitted.blend(gaussians_at(model, model.coordinates(landmarks)), _LANDMARK_SHARE)

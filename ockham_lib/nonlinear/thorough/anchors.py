@@ -1,0 +1,73 @@
+"""Peaks that the walkers have missed, or that a mixture fitted to them would blur."""
+
+from dataclasses import dataclass
+
+import numpy as np
+lazy from scipy import special
+
+from ockham_lib.errors import ConvergenceError
+from ockham_lib.inputs import Array, Truths
+from ockham_lib.model.likelihood import Model
+from ockham_lib.nonlinear.importance.bend import fit_bend
+from ockham_lib.nonlinear.importance.cells import fit_mixture
+from ockham_lib.nonlinear.importance.mixture import Mixture
+from ockham_lib.nonlinear.importance.weights import even
+from ockham_lib.nonlinear.search.climb import Summits, climb
+from ockham_lib.nonlinear.search.neighbours import MOST_PEAKS, NEGLIGIBLE, with_neighbours
+from ockham_lib.nonlinear.search.survey import distinct
+from ockham_lib.nonlinear.thorough.moves import RELATED, Walkers
+
+_CLIMBS, _CONSULTED, _COMPONENTS = 4, 3000, 24
+_UNREACHED = 5.0  # In log weight, above the typical walker's.
+_NUDGE = 1e-4  # In standard deviations.
+_FIRST_GUESS, _LEAST_SHARE, _MOST_SHARE = 0.3, 0.1, 0.9
+
+
+@dataclass(frozen=True)
+class Anchors:
+    """Gaussians that outlast a new folding: the reader's parameters at and beside each centre."""
+
+    shares: Array
+    theta: Array
+
+    def added_to(self, fitted: Mixture, model: Model, guides: Array) -> Mixture:
+        """Give the anchors the share of a joint mixture that they claim of these points."""
+        if not len(self.shares):
+            return fitted
+        points = model.coordinates(self.theta.reshape(-1, model.prior.m)).reshape(self.theta.shape)
+        peaks = Mixture(self.shares, points[:, 0], (points[:, 1:] - points[:, :1]).mT / _NUDGE)
+        joint = fitted.blend(peaks, _FIRST_GUESS)
+        claims = joint.log_density_and_claims(joint.bend.straightened(guides[:1000]))[1]
+        share = claims[len(fitted.shares) :].sum(axis=0).mean()
+        return fitted.blend(peaks, float(np.clip(share, _LEAST_SHARE, _MOST_SHARE)))
+
+
+def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Generator) -> Anchors:
+    """Climb from some walkers and the `known` theta, and then from their relatives."""
+    walkers = pool[rng.permutation(len(pool))[:_CONSULTED]]
+    points, weights = walkers.points, even(len(walkers))
+    mixture = fit_mixture(points, weights, _COMPONENTS, RELATED, fit_bend(points, weights, RELATED))
+
+    def log_weights(points: Array, heights: Array) -> Array:
+        return heights - mixture.log_density_and_claims(mixture.bend.straightened(points))[0]
+
+    heights = walkers.log_likelihoods + walkers.log_priors
+    typical = np.median(log_weights(points, heights))
+
+    def unreached(peaks: Summits) -> Truths:
+        return log_weights(peaks.points, peaks.heights) > typical + _UNREACHED
+
+    starts = np.vstack([walkers.points[:_CLIMBS], model.coordinates(known)])
+    tops = climb(model.posterior_height, starts, model.prior.spread, gain=0.03, rival=heights.max())
+    peaks = with_neighbours(model, distinct(tops), unreached, rng)
+    if peaks is None:
+        raise ConvergenceError(
+            f"The posterior has over {MOST_PEAKS:,} separate peaks. If parts of the model are "
+            "nearly alike, give them the same priors, or ranges that do not overlap."
+        )
+    shares = special.softmax(peaks.log_masses)
+    needed = shares[unreached(peaks)].sum() > NEGLIGIBLE
+    peaks = peaks[needed & (np.cumsum(shares) - shares < 1 - NEGLIGIBLE)]
+    offsets = np.pad(_NUDGE * peaks.axes.mT, [(0, 0), (1, 0), (0, 0)])
+    theta = model.parameters((peaks.points[:, None] + offsets).reshape(-1, model.prior.m))
+    return Anchors(shares[: len(peaks)], theta.reshape(offsets.shape))
