@@ -102,7 +102,7 @@ def _quick(
         return None
     model.folding = Folding(sets)
     peaks = _in_one_labelling(model, peaks, rng)
-    every = with_neighbours(model, peaks, lambda _: True, rng) if len(peaks) > 1 else peaks
+    every = with_neighbours(model, peaks, lambda _: True, rng)
     estimate = every and quick_estimate(model, every, tolerance, rng)
     if estimate is None:
         model.folding = Folding()

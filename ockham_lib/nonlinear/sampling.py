@@ -19,11 +19,12 @@ from ockham_lib.nonlinear.importance.weights import thin
 from ockham_lib.nonlinear.integrator import integrate
 from ockham_lib.nonlinear.search.best_fit import highest_summits, rough_maximum, smooth_peak
 from ockham_lib.nonlinear.search.climb import Summits
-from ockham_lib.nonlinear.search.survey import Survey, find_peaks
+from ockham_lib.nonlinear.search.survey import RUGGED, Survey, find_peaks
 from ockham_lib.posterior import STORED_DRAWS, gaussian_draws, nearest
 from ockham_lib.result import Evidence, simple_hypothesis
 
 _RESTARTS = 3
+_LEAST_SEARCH = 1 / 8  # Of the usual one, however loose the tolerance.
 _LAST_CLIMBS = 4  # From the tallest peaks, and as many again from draws.
 _OUT_OF_REACH = 10.0  # How far log Lmax may stand above the best draw's, beyond 1 a parameter.
 _NEGLIGIBLE = 8.0  # A peak with e to the minus this of the evidence does not matter.
@@ -99,14 +100,15 @@ def _all_fixed(model: Model) -> Evidence:
 def _survey(
     model: Model, rng: np.random.Generator, search: float, share: float, hints: Array
 ) -> Survey:
-    """Search thriftily only as long as every climb ends at the same height."""
-    find = partial(find_peaks, model, model.posterior_height, rng)
-    if share < 1:
-        survey = find(search * max(share, 1 / 8), hints, most_levels=1)
-        if survey.levels == 1:
+    """Search thriftily only as long as the climbs end at few heights, for their number."""
+    effort = max(share, _LEAST_SEARCH)
+    while True:
+        most = int(RUGGED * effort)
+        survey = find_peaks(model, model.posterior_height, rng, search * effort, hints, most)
+        if survey.levels <= most or effort == 1:
             return survey
+        effort = min(max(2 * effort, survey.levels / RUGGED), 1)
         hints = np.concatenate([hints, survey.peaks.points])
-    return find(search, hints)
 
 
 def _summits(

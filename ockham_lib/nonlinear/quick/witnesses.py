@@ -10,7 +10,7 @@ import numpy as np
 from ockham_lib.inputs import Array
 from ockham_lib.model.distributions import LOG_ROOT_2PI
 from ockham_lib.model.likelihood import Model
-from ockham_lib.nonlinear.accuracy import AIM
+from ockham_lib.nonlinear.accuracy import AIM, SETTLE
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.sample import Sample
 from ockham_lib.nonlinear.importance.weights import even, thin
@@ -18,7 +18,8 @@ from ockham_lib.nonlinear.search.climb import Summits
 
 _KEPT_PER_SAMPLE = 1000
 _GLARING = 100  # Times the average weight.
-# The evidence that may lie where the proposal does not reach, as a share of the tolerance.
+# The evidence that may lie where the proposal does not reach, as a share of the tolerance. A loose
+# one does not raise it, since a few walks see only the fringe of what is missed.
 _MAY_BE_MISSED = 0.4
 # A peak may have this many times less mass than its curvature promises only on the word of this
 # many effective draws.
@@ -36,8 +37,8 @@ def measures_each_peak(sample: Sample, peaks: Summits, tolerance: float) -> bool
     found, squares = (np.bincount(nearest, sample.weights**k, len(peaks)) for k in (1, 2))
     m = peaks.points.shape[1]
     promised = np.exp(peaks.log_masses + m * LOG_ROOT_2PI - sample.log_evidence)
-    short = promised > np.maximum(tolerance, _SHORTFALL * found)
-    return bool((found**2 > _ENOUGH_DRAWS * squares)[short].all())
+    unmeasured = (promised > _SHORTFALL * found) & (found**2 <= _ENOUGH_DRAWS * squares)
+    return bool(promised[unmeasured].sum() <= tolerance)
 
 
 class Witnesses:
@@ -84,6 +85,6 @@ class Witnesses:
         for points, log_likelihoods, log_masses in self._groups:
             shares = np.exp(log_masses - sample.log_evidence)
             shares[~(sample.relative_weights(points, log_likelihoods) >= seldom)] = 0
-            if shares.sum() > _MAY_BE_MISSED * tolerance:
+            if shares.sum() > _MAY_BE_MISSED * min(tolerance, SETTLE):
                 found.append(points[np.argsort(-shares)[: min(8, np.count_nonzero(shares))]])
         return np.concatenate(found)

@@ -6,6 +6,7 @@ function by a set small amount. That makes the method blind to the parameters' u
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ _STEP_LENGTHS = np.array([3, 1, 0.4, 0.1, 0.01])
 _APART = 3.0  # Standard deviations.
 _LONGEST_PROBE = 0.01  # As a share of the prior's spread.
 _MOST_PROBES = 4  # Of the curvature at one point.
+_pairs = cache(np.triu_indices)
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ def differences(height: Height, points: Array, heights: Array, steps: Array) -> 
     A cross term takes one call, and so has an error that changes sign with the steps.
     """
     k, m = points.shape
-    i, j = np.triu_indices(m, 1)
+    i, j = _pairs(m, 1)
     moves = np.concatenate([steps.mT, -steps.mT, steps.mT[:, i] + steps.mT[:, j]], axis=1)
     rises = height((points[:, None] + moves).reshape(-1, m)).reshape(k, -1) - heights[:, None]
     ahead, behind, across = np.split(rises, [m, 2 * m], axis=1)

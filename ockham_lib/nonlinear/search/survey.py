@@ -16,7 +16,7 @@ from ockham_lib.nonlinear.search.symmetry import TRIAL_POINTS, find_angles
 _MAX_SURVEY = 2**19
 _CLIMBS = 20  # From the highest draws, and as many again from others.
 _ROUNDS = 12  # Of climbs from draws that the known peaks do not explain.
-_RUGGED = 9  # The most heights of summit that a surface may have and still count as smooth.
+RUGGED = 9  # The most heights of summit that a surface may have and still count as smooth.
 _NARROW, _DISTINCT_HEIGHT = 0.1, 0.2  # As a share of the prior's spread; and in log L.
 
 
@@ -33,7 +33,7 @@ class Survey:
     @property
     def rugged(self) -> bool:
         """Climbs that end at many different heights suggest higher peaks that none has met."""
-        return self.levels > _RUGGED
+        return self.levels > RUGGED
 
     def best(self, count: int) -> Array:
         """Return the draws of highest likelihood."""
@@ -46,7 +46,7 @@ def find_peaks(
     rng: np.random.Generator,
     effort: float,
     hints: Array,
-    most_levels: int = _RUGGED,
+    most_levels: int = RUGGED,
 ) -> Survey:
     """Survey the prior, climb from many points, then from those that the peaks do not explain.
 

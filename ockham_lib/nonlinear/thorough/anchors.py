@@ -8,7 +8,6 @@ lazy from scipy import special
 from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array, Truths
 from ockham_lib.model.likelihood import Model
-from ockham_lib.nonlinear.importance.bend import fit_bend
 from ockham_lib.nonlinear.importance.cells import fit_mixture
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.weights import even
@@ -45,17 +44,13 @@ class Anchors:
 def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Generator) -> Anchors:
     """Climb from some walkers and the `known` theta, and then from their relatives."""
     walkers = pool[rng.permutation(len(pool))[:_CONSULTED]]
-    points, weights = walkers.points, even(len(walkers))
-    mixture = fit_mixture(points, weights, _COMPONENTS, RELATED, fit_bend(points, weights, RELATED))
-
-    def log_weights(points: Array, heights: Array) -> Array:
-        return heights - mixture.log_density_and_claims(mixture.bend.straightened(points))[0]
-
+    mixture = fit_mixture(walkers.points, even(len(walkers)), _COMPONENTS, RELATED)
     heights = walkers.log_likelihoods + walkers.log_priors
-    typical = np.median(log_weights(points, heights))
+    typical = np.median(heights - mixture.log_density_and_claims(walkers.points)[0])
 
     def unreached(peaks: Summits) -> Truths:
-        return log_weights(peaks.points, peaks.heights) > typical + _UNREACHED
+        log_weights = peaks.heights - mixture.log_density_and_claims(peaks.points)[0]
+        return log_weights > typical + _UNREACHED
 
     starts = np.vstack([walkers.points[:_CLIMBS], model.coordinates(known)])
     tops = climb(model.posterior_height, starts, model.prior.spread, gain=0.03, rival=heights.max())
