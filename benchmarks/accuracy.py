@@ -3,6 +3,7 @@
 import numpy as np
 
 import ockham_lib as ok
+from benchmarks.families import FAMILIES
 from benchmarks.held_out import HELD_OUT
 from benchmarks.models import MODELS
 from benchmarks.problems import STANDARD, mixture, rosenbrock
@@ -31,6 +32,8 @@ def main():
         report(name, problem, 50)
     report("Rosenbrock, 4-d", rosenbrock(2), 20)
     report("Rosenbrock, 10-d", rosenbrock(5), 20)
+    for name, problem in FAMILIES.items():
+        report(name, problem, 20)
     for name, problem in RIDGES.items():
         report(name, problem, 4)
 

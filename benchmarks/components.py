@@ -17,7 +17,8 @@ CHANNELS, TIMES = np.linspace(0, 1, 60), np.geomspace(0.3, 300, 50)
 
 def on_grids(shapes, y, noise, width, grids):
     """Sum over one grid of (places, log prior masses) for each component."""
-    columns = [shapes(places[:, None]) * width / noise for places, _ in grids]
+    each = zip(grids, np.broadcast_to(width, len(grids)), strict=True)
+    columns = [shapes(places[:, None]) * sd / noise for (places, _), sd in each]
     bounds = np.cumsum([0] + [len(places) for places, _ in grids])
     stacked, size = np.concatenate(columns), columns[0].shape[1]
     flat = stacked.reshape(-1, len(y))

@@ -1,8 +1,9 @@
 """A likelihood, a prior and a tolerance go in; weighted draws and an error come out.
 
-Newton's method climbs from a survey of the prior. If the climbs agree on a few peaks, importance
-sampling from a mixture on those peaks is tried. If they scatter, or that sampling does not settle,
-a tempered population explores instead, and a bridge estimate is repeated until it stops changing.
+Newton's method climbs from a survey of the prior, and each peak leads on to its relatives. If the
+climbs agree, importance sampling from a mixture on the peaks is tried. If they scatter, or that
+sampling does not settle, a tempered population explores instead. A mixture is then refitted to the
+walkers and the peaks, until its draws reach every walker or a bridge estimate stops changing.
 """
 
 import math
@@ -102,8 +103,8 @@ def _quick(
         return None
     model.folding = Folding(sets)
     peaks = _in_one_labelling(model, peaks, rng)
-    every = with_neighbours(model, peaks, lambda _: True, rng)
-    estimate = every and quick_estimate(model, every, tolerance, rng)
+    every = with_neighbours(model, peaks, lambda found: np.ones(len(found), bool), rng)
+    estimate = None if every is None else quick_estimate(model, every, tolerance, rng)
     if estimate is None:
         model.folding = Folding()
     return estimate

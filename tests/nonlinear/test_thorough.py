@@ -15,10 +15,13 @@ from ockham_lib.nonlinear import integrator
 from ockham_lib.nonlinear.accuracy import accepted_error
 from ockham_lib.nonlinear.importance.bend import STRAIGHT, Bend, Ridge
 from ockham_lib.nonlinear.importance.mixture import Mixture
+from ockham_lib.nonlinear.importance.proposal import Proposal
+from ockham_lib.nonlinear.importance.sample import Sample
 from ockham_lib.nonlinear.search.symmetry import find_angles, find_components, tightest, with_size
 from ockham_lib.nonlinear.thorough.bridge import Half, bridge, pooled
 from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
 from ockham_lib.nonlinear.thorough.moves import Walkers, guide, sweep
+from ockham_lib.nonlinear.thorough.rounds import from_draws_alone
 
 UNIT, WIDE, TURN = stats.uniform(), stats.norm(0, 3), stats.uniform(0, 2 * np.pi)
 
@@ -184,6 +187,22 @@ def test_rounds_that_agree_have_a_large_error_while_many_walkers_are_stranded():
     few, many = (pooled([[Half(0, 0.002, 0, 400, share)] * 2] * 4)[1] for share in (0.005, 0.1))
     assert few < 0.002
     assert many > 0.2
+
+
+@pytest.mark.parametrize(("hidden", "alone"), [(0, True), (0.02, False)])
+def test_draws_alone_are_trusted_only_if_they_reach_every_walker(hidden, alone):
+    def log_likelihood(p):
+        second = hidden * stats.norm.pdf(p[:, 0], 0.8, 1e-7)
+        return np.log((1 - hidden) * stats.norm.pdf(p[:, 0], 0.5, 0.01) + second)
+
+    model, rng = model_of(log_likelihood, [UNIT]), np.random.default_rng(0)
+    theta = np.where(rng.random((2000, 1)) < hidden, 0.8, rng.normal(0.5, 0.01, (2000, 1)))
+    first_peak = Mixture(np.ones(1), np.zeros((1, 1)), np.full((1, 1, 1), 0.04))
+    with model.running():
+        sample = Sample(model, Proposal(first_peak, model.prior, 4096, rng))
+        found = from_draws_alone(sample, Walkers.at(model, model.coordinates(theta)), 0.0025)
+    assert sample.error < 0.0025
+    assert abs(found.log_evidence) < 0.0025 if alone else found is None
 
 
 PARABOLA = Bend((Ridge(1, np.zeros(2), np.ones(2), np.array([[0, 0, 1]]), np.ones(1)),))

@@ -17,6 +17,7 @@ from ockham_lib.nonlinear.records import Records
 type Height = Callable[[Array], Array]
 
 _STEP_LENGTHS = np.array([3, 1, 0.4, 0.1, 0.01])
+_ROUGH_GAIN = 0.03  # In height. A smaller one would not change which peak a climb is on.
 _APART = 3.0  # Standard deviations.
 _LONGEST_PROBE = 0.01  # As a share of the prior's spread.
 _MOST_PROBES = 4  # Of the curvature at one point.
@@ -88,7 +89,9 @@ def differences(height: Height, points: Array, heights: Array, steps: Array) -> 
     return (ahead - behind) / 2, curvature
 
 
-def climb(height: Height, starts: Array, spread: Array, *, gain: float, rival: float) -> Summits:
+def climb(
+    height: Height, starts: Array, spread: Array, *, rival: float, gain: float = _ROUGH_GAIN
+) -> Summits:
     """Climb from each start until a step gains less than `gain`.
 
     A climber also stops once it has no prospect of nearing the others, or the height `rival`.

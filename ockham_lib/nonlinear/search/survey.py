@@ -67,7 +67,7 @@ def find_peaks(
     for _ in range(_ROUNDS):
         starts, hints = np.concatenate([u[chosen], hints]), hints[:0]
         before, tallest = peaks, peaks.heights.max(initial=-np.inf)
-        fresh = climb(height, starts, prior.spread, gain=0.03, rival=tallest)
+        fresh = climb(height, starts, prior.spread, rival=tallest)
         peaks, ends = distinct(Summits.joined([peaks, fresh])), Summits.joined([ends, fresh])
         if not len(peaks):
             raise _nothing_found(len(u))

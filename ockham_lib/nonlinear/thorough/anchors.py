@@ -9,17 +9,18 @@ from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array, Truths
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.importance.cells import fit_mixture
-from ockham_lib.nonlinear.importance.mixture import Mixture
+from ockham_lib.nonlinear.importance.mixture import Mixture, covariance_roots
 from ockham_lib.nonlinear.importance.weights import even
 from ockham_lib.nonlinear.search.climb import Summits, climb
 from ockham_lib.nonlinear.search.neighbours import MOST_PEAKS, NEGLIGIBLE, with_neighbours
 from ockham_lib.nonlinear.search.survey import distinct
 from ockham_lib.nonlinear.thorough.moves import RELATED, Walkers
 
-_CLIMBS, _CONSULTED, _COMPONENTS = 4, 3000, 24
+_CLIMBS = 4  # From walkers, in case the survey's climbs found nothing as high.
+_CONSULTED, _COMPONENTS = 3000, 24  # Walkers, and the Gaussians fitted to them.
 _UNREACHED = 5.0  # In log weight, above the typical walker's.
 _NUDGE = 1e-4  # In standard deviations.
-_FIRST_GUESS, _LEAST_SHARE, _MOST_SHARE = 0.3, 0.1, 0.9
+_FIRST_GUESS, _LEAST_SHARE, _MOST_SHARE = 0.3, 0.1, 0.9  # For the anchors, of a joint mixture.
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,11 @@ class Anchors:
         if not len(self.shares):
             return fitted
         points = model.coordinates(self.theta.reshape(-1, model.prior.m)).reshape(self.theta.shape)
-        peaks = Mixture(self.shares, points[:, 0], (points[:, 1:] - points[:, :1]).mT / _NUDGE)
+        centres, axes = points[:, 0], (points[:, 1:] - points[:, :1]) / _NUDGE
+        roots = covariance_roots(axes.mT @ axes, centres, np.full(len(axes), np.inf))
+        peaks = Mixture(self.shares, centres, roots)
         joint = fitted.blend(peaks, _FIRST_GUESS)
-        claims = joint.log_density_and_claims(joint.bend.straightened(guides[:1000]))[1]
+        claims = joint.log_density_and_claims(joint.bend.straightened(guides[:_CONSULTED]))[1]
         share = claims[len(fitted.shares) :].sum(axis=0).mean()
         return fitted.blend(peaks, float(np.clip(share, _LEAST_SHARE, _MOST_SHARE)))
 
@@ -53,7 +56,7 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
         return log_weights > typical + _UNREACHED
 
     starts = np.vstack([walkers.points[:_CLIMBS], model.coordinates(known)])
-    tops = climb(model.posterior_height, starts, model.prior.spread, gain=0.03, rival=heights.max())
+    tops = climb(model.posterior_height, starts, model.prior.spread, rival=heights.max())
     peaks = with_neighbours(model, distinct(tops), unreached, rng)
     if peaks is None:
         raise ConvergenceError(
@@ -61,6 +64,7 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
             "nearly alike, give them the same priors, or ranges that do not overlap."
         )
     shares = special.softmax(peaks.log_masses)
+    # All are kept or none, since a mixture that is short of Gaussians blurs the others too.
     needed = shares[unreached(peaks)].sum() > NEGLIGIBLE
     peaks = peaks[needed & (np.cumsum(shares) - shares < 1 - NEGLIGIBLE)]
     offsets = np.pad(_NUDGE * peaks.axes.mT, [(0, 0), (1, 0), (0, 0)])

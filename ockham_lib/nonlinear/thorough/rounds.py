@@ -86,7 +86,7 @@ def thorough_estimate(
                 [walkers, _drawn(model, sample, chosen), guides[side][old]]
             )
             seen = Walkers.joined([earlier, walkers])
-            if alone := _from_draws_alone(sample, seen, accepted_error(tolerance, model)):
+            if alone := from_draws_alone(sample, seen, accepted_error(tolerance, model)):
                 return alone
         rounds.append(halves)
         before, both, (found, error, replicates) = error, Walkers.joined(groups), pooled(rounds)
@@ -98,7 +98,7 @@ def thorough_estimate(
             return Estimate(found, error, replicates, both.points, weights, both.log_likelihoods)
 
 
-def _from_draws_alone(sample: Sample, walkers: Walkers, tolerance: float) -> Estimate | None:
+def from_draws_alone(sample: Sample, walkers: Walkers, tolerance: float) -> Estimate | None:
     """Where draws reach wherever walkers go, more of them are the cheapest way to a small error."""
     logs = sample.weigh(walkers.points, walkers.log_likelihoods, walkers.log_priors)
     missed = float(np.mean(logs > sample.log_evidence + math.log(_SELDOM)))

@@ -1,0 +1,120 @@
+"""Posteriors with many separate peaks, and the search from each peak to its relatives."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import ockham_lib as ok
+from benchmarks.families import FAMILIES
+from benchmarks.problems import log_normal
+from ockham_lib.model.folding import Components, Folding
+from ockham_lib.nonlinear.importance.mixture import Mixture
+from ockham_lib.nonlinear.search import neighbours
+from ockham_lib.nonlinear.search.climb import climb
+from ockham_lib.nonlinear.thorough.anchors import find_anchors
+from ockham_lib.nonlinear.thorough.moves import Walkers
+from tests.nonlinear.test_thorough import WIDE, model_of
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        ("4 unlike lines", 0),
+        ("a strong and a weak tone", 1),
+        ("aliases, regular times", 0),
+        ("aliases, nightly times", 0),
+        ("6 signs", 0),
+    ],
+)
+def test_every_peak_of_a_family_is_counted(name, seed):
+    problem = FAMILIES[name]
+    result = ok.evidence(problem.log_likelihood, problem.prior, vectorized=True, seed=seed)
+    assert result.log_evidence == pytest.approx(problem.truth(), abs=0.015)
+
+
+def relatives(model, start):
+    with model.running():
+        u = model.prior.to_u(np.array([start], dtype=float))
+        peak = climb(model.posterior_height, u, model.prior.spread, rival=-np.inf)
+        found = neighbours.with_neighbours(model, peak, lambda _: True, np.random.default_rng(0))
+    return found and model.prior.to_theta(found.points)
+
+
+PARTS = np.array([[1, -2, 2], [2, 0, -1], [3, 2, 1]])
+
+
+def in_any_order(parts):
+    orders = itertools.permutations(PARTS)
+    return np.max([log_normal((parts - order).reshape(-1, 9), 0.01) for order in orders], axis=0)
+
+
+@pytest.mark.parametrize("layout", ["C", "F"], ids=["one after another", "kind by kind"])
+def test_one_order_of_unlike_parts_leads_to_all_six(layout):
+    rows = np.arange(9).reshape(3, 3, order=layout)
+    prior = [stats.norm(0, 3 + j / 9) for j in range(9)]
+    found = relatives(model_of(lambda p: in_any_order(p[:, rows]), prior), PARTS.ravel(layout))
+    assert sorted(found[:, rows[:, 0]].round().tolist()) == [
+        *map(list, itertools.permutations([1, 2, 3]))
+    ]
+
+
+def squares(p):
+    return log_normal(p**2 - np.arange(1, 1 + p.shape[1]) ** 2, 0.1)
+
+
+def test_one_choice_of_signs_leads_to_all_eight():
+    found = relatives(model_of(squares, [WIDE] * 3), [1, 2, 3])
+    assert sorted(found.round().tolist()) == [
+        *map(list, itertools.product([-1, 1], [-2, 2], [-3, 3]))
+    ]
+
+
+def test_a_lone_peak_is_cleared_in_few_calls():
+    model = model_of(lambda p: log_normal(p - [1, 2, 3], 0.1), [WIDE] * 3)
+    assert len(relatives(model, [1, 2, 3])) == 1
+    assert model.caller.n_calls < 200
+
+
+def walkers_at(model, centres, widths):
+    rng = np.random.default_rng(0)
+    theta = rng.choice(centres, 3000) + widths * rng.standard_normal((3000, len(widths)))
+    return Walkers.at(model, model.coordinates(theta))
+
+
+def anchors_for(model, centres, widths):
+    with model.running():
+        pool = walkers_at(model, centres, widths)
+        return find_anchors(
+            model, pool, np.array(centres[:1], float), np.random.default_rng(0)
+        ), pool
+
+
+def test_only_peaks_that_the_walkers_miss_call_for_anchors():
+    model = model_of(squares, [stats.norm(1, 3)])
+    both, one = (anchors_for(model, centres, [0.05])[0] for centres in ([[1], [-1]], [[1]]))
+    assert not len(both.shares)
+    assert one.shares[1] / one.shares[0] == pytest.approx(np.exp(-2 / 9), rel=0.01)
+
+
+def test_anchors_keep_their_shape_when_the_labels_are_sorted():
+    def log_likelihood(p):
+        low, high = np.sort(p, axis=1).T
+        return log_normal(np.c_[(low + 1) / 0.01, (high - 2) / 0.03], 1)
+
+    model = model_of(log_likelihood, [WIDE] * 2)
+    anchors, pool = anchors_for(model, [[2, -1]], [0.03, 0.01])
+    model.folding = Folding((Components(np.array([[0], [1]])),))
+    far_away = Mixture(np.ones(1), np.full((1, 2), 9.0), np.eye(2)[None])
+    with np.errstate(all="ignore"):
+        joint = anchors.added_to(far_away, model, model.coordinates(model.parameters(pool.points)))
+    widths = np.linalg.norm(joint.roots[1:], axis=2) * model.prior.widths
+    assert widths == pytest.approx(np.array([[0.01, 0.03]] * 2), rel=0.01)
+    assert joint.shares[1:].sum() > 0.8
+
+
+def test_too_many_peaks_are_refused(monkeypatch):
+    monkeypatch.setattr(neighbours, "MOST_PEAKS", 5)
+    with pytest.raises(ok.ConvergenceError, match="separate peaks"):
+        anchors_for(model_of(squares, [WIDE] * 3), [[1, 2, 3]], [0.05, 0.025, 0.017])
