@@ -10,28 +10,42 @@ lazy from scipy import spatial, special, stats
 
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
+from ockham_lib.nonlinear.importance.weights import thin
 from ockham_lib.nonlinear.search.climb import Summits
 
 type Change = Callable[[Summits], Summits]
 
 _PILOT = 16  # Redraws of each parameter, to see whether it has any valley.
-_MOST_REDRAWS, _REDRAWS_PER_SD = 2**13, 16  # Of all parameters; and for each width of the peak.
+# A parameter's sharpness is its prior's width over its peak's. Its redraws go as a power of that
+# above 1, since a second parameter must often be hit too.
+_MOST_REDRAWS, _LEAST_REDRAWS, _SHARPER = 2**13, 16, 1.5
 _KEPT = 0.2  # The share of a parameter's redraws, from the highest down, that are worth testing.
 # The chances that another parameter is redrawn too, beside one that is tied to the first.
 _ANY_CHANCE, _ANGLE_CHANCE = 0.05, 0.5
 _SWAPS_PER_PARAMETER = 3
+_PLACE = 20  # The least sharpness of a parameter that says where a part is.
+_TRADES = 4  # Tries at swapping two places, each way round.
+_ELSEWHERE = 20  # In widths of the peak.
 _DIP = 0.05  # In log density: the least that counts as a valley.
 
 
-def promising_changes(model: Model, peaks: Summits, rng: np.random.Generator) -> list[Change]:
+def promising_changes(
+    model: Model, peaks: Summits, effort: float, rng: np.random.Generator
+) -> list[Change]:
     """Return the ways of changing peaks that lead from the first one over a valley."""
-    wavy = _wavy(model, peaks, rng)
-    counts = _REDRAWS_PER_SD * model.prior.spread[wavy] / peaks.widths[0, wavy]
-    counts = np.minimum(counts, _MOST_REDRAWS)
-    counts *= _MOST_REDRAWS / max(counts.sum(), _MOST_REDRAWS)
-    redraws = [partial(_redrawn, model, *each, rng) for each in zip(wavy, counts, strict=True)]
-    swaps = _good_swaps(model, peaks)
-    return [partial(_swapped, model, swaps), *redraws] if len(swaps) else [*redraws]
+    wavy, swaps = _wavy(model, peaks, rng), _good_swaps(model, peaks)
+    sharpness = model.prior.spread / peaks.widths[0]
+    counts = np.minimum(_LEAST_REDRAWS * sharpness**_SHARPER, _MOST_REDRAWS)
+    each = effort * _MOST_REDRAWS / max(counts[wavy].sum(), _MOST_REDRAWS)
+    changes: list[Change] = [partial(_swapped, model, swaps)] if len(swaps) else []
+    changes += [partial(_redrawn, model, j, each * counts[j], rng) for j in wavy]
+    folded = [model.folding.angles.indices, *(parts.indices.flat for parts in model.folding.sets)]
+    places = np.setdiff1d(wavy[sharpness[wavy] > _PLACE], np.concatenate(folded))
+    return changes + [
+        partial(_traded, model, (j, k), places, counts, rng)
+        for j, k in itertools.permutations(places, 2)
+        if model.prior.kinds[j] != model.prior.kinds[k]
+    ]
 
 
 def beyond_a_valley(model: Model, trials: Summits, known: Summits, scale: Array) -> Indices:
@@ -96,13 +110,53 @@ def _redrawn(
     ties[model.folding.angles.indices] += _ANGLE_CHANCE
     doublings = round(np.log2(count + _PILOT + len(peaks)))
     first, other, which, source = stats.qmc.Sobol(4, rng=rng).random_base2(doublings).T + 2.0**-31
-    sources = peaks[_picked(special.softmax(peaks.log_masses / 2), source)]
+    sources = peaks[_picked(_chances(peaks), source)]
     theta, second = model.parameters(sources.points), _picked(ties, which)
     for k, marginal in enumerate(prior.marginals):
         theta[second == k, k] = marginal.quantile(other[second == k])
     theta[:, j] = prior.marginals[j].quantile(first)
     trials = _moved(model, sources, theta)
     return trials[np.argsort(-trials.heights)[: round(_KEPT * len(trials))]]
+
+
+def _traded(
+    model: Model,
+    pair: tuple[int, int],
+    places: Indices,
+    counts: Array,
+    rng: np.random.Generator,
+    peaks: Summits,
+) -> Summits:
+    """Swap two places that are in different units, such as a period and a frequency.
+
+    One part is sent anywhere, the other seeks what it has left, and then the first seeks again.
+    """
+    trials, (seeker, sent) = [peaks[:0]], pair
+
+    def sent_away(points: Summits) -> Summits:
+        theta = model.parameters(points.points)
+        theta[:, sent] = model.prior.marginals[sent].quantile(rng.random(1))
+        return _moved(model, points, theta)
+
+    for index in thin(_chances(peaks), _TRADES, rng):
+        moved = np.abs(peaks.points - peaks.points[index]) > _ELSEWHERE * peaks.widths[index]
+        if (moved[:, places] == np.isin(places, pair)).all(axis=1).any():
+            continue  # This trade is among the peaks already.
+        alone = sent_away(peaks[[index]])
+        found = _redrawn(model, seeker, counts[seeker], rng, alone)
+        steps = np.abs(found.points - alone.points)[:, seeker] / alone.widths[0, seeker]
+        found = found[steps > _ELSEWHERE]
+        found = found[beyond_a_valley(model, found, alone, alone.widths[0])]
+        if len(found):
+            # The seeker also gains by cancelling the other part, but only while that stays put.
+            best = sent_away(found).heights.argmax()
+            trials.append(_redrawn(model, sent, counts[sent], rng, found[[best]])[:1])
+    return Summits.joined(trials)
+
+
+def _chances(peaks: Summits) -> Array:
+    """Favour the heavier peaks as sources, but not by as much as their mass."""
+    return special.softmax(np.nan_to_num(peaks.log_masses) / 2)
 
 
 def _picked(weights: Array, shares: Array) -> Indices:

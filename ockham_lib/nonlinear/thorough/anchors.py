@@ -19,16 +19,24 @@ from ockham_lib.nonlinear.thorough.moves import RELATED, Walkers
 _CLIMBS = 4  # From walkers, in case the survey's climbs found nothing as high.
 _CONSULTED, _COMPONENTS = 3000, 24  # Walkers, and the Gaussians fitted to them.
 _UNREACHED = 5.0  # In log weight, above the typical walker's.
+# Squared distances from a peak, per parameter. A peak with no walker within the first is deserted.
+# If most walkers are within the second of one, the peaks' Gaussians fit them.
+_NEAR, _GAUSSIAN = 4.0, 1.5
+_COMPARED = 500  # Walkers.
 _NUDGE = 1e-4  # In standard deviations.
 _FIRST_GUESS, _LEAST_SHARE, _MOST_SHARE = 0.3, 0.1, 0.9  # For the anchors, of a joint mixture.
 
 
 @dataclass(frozen=True)
 class Anchors:
-    """Gaussians that outlast a new folding: the reader's parameters at and beside each centre."""
+    """Gaussians that outlast a new folding: the reader's parameters at and beside each centre.
+
+    If the peaks' Gaussians fit the walkers, then there is no curved ridge to straighten.
+    """
 
     shares: Array
     theta: Array
+    fit_the_walkers: bool
 
     def added_to(self, fitted: Mixture, model: Model, guides: Array) -> Mixture:
         """Give the anchors the share of a joint mixture that they claim of these points."""
@@ -55,18 +63,30 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
         log_weights = peaks.heights - mixture.log_density_and_claims(peaks.points)[0]
         return log_weights > typical + _UNREACHED
 
+    def distances(peaks: Summits) -> Array:
+        """Return each walker's (columns) squared distance from each peak, per parameter."""
+        gaussians = Mixture(even(len(peaks)), peaks.points, peaks.axes)
+        return gaussians.squared_distances(walkers.points[:_COMPARED]) / model.prior.m
+
+    def deserted(peaks: Summits) -> Truths:
+        return unreached(peaks) & (distances(peaks).min(axis=1) > _NEAR)
+
     starts = np.vstack([walkers.points[:_CLIMBS], model.coordinates(known)])
     tops = climb(model.posterior_height, starts, model.prior.spread, rival=heights.max())
-    peaks = with_neighbours(model, distinct(tops), unreached, rng)
+    tops = distinct(tops)
+    # Walkers that have met more than one peak on a rugged surface have seldom met them all.
+    doubt = special.softmax(tops.log_masses)[1:].sum()
+    peaks = with_neighbours(model, tops, deserted, rng, doubt)
     if peaks is None:
         raise ConvergenceError(
             f"The posterior has over {MOST_PEAKS:,} separate peaks. If parts of the model are "
             "nearly alike, give them the same priors, or ranges that do not overlap."
         )
     shares = special.softmax(peaks.log_masses)
+    gaussian = np.median(distances(peaks).min(axis=0, initial=np.inf)) < _GAUSSIAN
     # All are kept or none, since a mixture that is short of Gaussians blurs the others too.
     needed = shares[unreached(peaks)].sum() > NEGLIGIBLE
     peaks = peaks[needed & (np.cumsum(shares) - shares < 1 - NEGLIGIBLE)]
     offsets = np.pad(_NUDGE * peaks.axes.mT, [(0, 0), (1, 0), (0, 0)])
     theta = model.parameters((peaks.points[:, None] + offsets).reshape(-1, model.prior.m))
-    return Anchors(shares[: len(peaks)], theta.reshape(offsets.shape))
+    return Anchors(shares[: len(peaks)], theta.reshape(offsets.shape), bool(gaussian))

@@ -10,7 +10,7 @@ from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.accuracy import AIM, SETTLE, accepted_error, require_resolution
-from ockham_lib.nonlinear.importance.bend import fit_bend
+from ockham_lib.nonlinear.importance.bend import STRAIGHT, fit_bend
 from ockham_lib.nonlinear.importance.cells import fit_mixture
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.proposal import Proposal, gaussians_at
@@ -152,7 +152,7 @@ def _fitted(
     chosen = group[rng.permutation(len(group))[:_MOST_FITTED]]
     falls = np.median(chosen.log_likelihoods) - chosen.log_likelihoods
     weights = special.softmax(np.minimum(_FLATTEN * falls, _MOST_EMPHASIS))
-    bend = fit_bend(chosen.points, weights, RELATED)
+    bend = STRAIGHT if anchors.fit_the_walkers else fit_bend(chosen.points, weights, RELATED)
     fitted = fit_mixture(chosen.points, weights, _MOST_COMPONENTS, RELATED, bend)
     fitted = anchors.added_to(fitted, model, chosen.points)
     return fitted.blend(gaussians_at(model, model.coordinates(landmarks)), _LANDMARK_SHARE)
