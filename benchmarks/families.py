@@ -77,6 +77,50 @@ def strong_and_weak_tones(sds=(4, 1.5)):
     return problem(summed(tone(t), 3, y, 1), [*itertools.chain(*parts)], truth)
 
 
+def by_frequency_and_by_period(sd=4):
+    """Either part can take either tone, but swapping their numbers does not swap the tones."""
+    t = np.sort(np.random.default_rng(20).uniform(0, 40, 45))
+    y = tone(t)(0.13, 4.5, 0) + tone(t)(0.31, 3.6, 2) + np.random.default_rng(5).normal(size=len(t))
+    height, phase = stats.rayleigh(0, sd), stats.uniform(0, TURN)
+
+    def log_likelihood(p):
+        f, a, first_phase, period, b, second_phase = p.T[..., None]
+        return log_normal(y - tone(t)(f, a, first_phase) - tone(t)(1 / period, b, second_phase), 1)
+
+    def truth():
+        f, weights = gauss_legendre(0.1, 0.35, 60)
+        grids = (f, weights + np.log(0.25)), (f, weights + np.log(0.25 / f / np.log(50)))
+        return on_grids(lambda f: waves(f, t), y, 1, sd, grids)
+
+    prior = [stats.uniform(0, 1), height, phase, stats.loguniform(1, 50), height, phase]
+    return under(log_likelihood, prior, truth)
+
+
+def transits_across_a_gap(sd=10):
+    """Two dips 40 days apart allow that period, or a half of it, or a third, and so on."""
+    t = np.r_[np.linspace(0, 4, 35), np.linspace(40, 44, 35)]
+
+    def dips(period, phase, depth=1):
+        return -depth * np.exp(-((((t / period - phase + 0.5) % 1 - 0.5) * period / 0.15) ** 2) / 2)
+
+    y = dips(10.1, 0.2, 7) + np.random.default_rng(14).normal(size=len(t))
+
+    def truth():
+        # Only phases that put a transit on the first dip hold any mass.
+        logs, log_masses = gauss_legendre(np.log(3), np.log(50), 1000)
+        firsts, weights = gauss_legendre(1.8, 2.2, 6)
+        totals = []
+        for period in np.exp(logs):
+            shapes = sd * dips(period, firsts[:, None] / period)
+            precisions = 1 + np.vecdot(shapes, shapes)
+            gains = ((shapes @ y) ** 2 / precisions - np.log(precisions)) / 2
+            totals.append(np.logaddexp.reduce(gains + weights) + np.log(0.4 / period))
+        return log_normal(y, 1) + special.logsumexp(totals + log_masses)
+
+    prior = [stats.loguniform(3, 50), stats.uniform(0, 1), stats.norm(0, sd)]
+    return under(summed(dips, 3, y, 1), prior, truth)
+
+
 def signs(count, noise=0.15):
     """Only squares are measured, and the priors lean to one side."""
     y, prior = np.linspace(1, 3, count), stats.norm(0.3, 1)
@@ -100,6 +144,8 @@ FAMILIES = {
     "a strong and a weak tone": strong_and_weak_tones(),
     "aliases, regular times": aliases(np.arange(40), 0.05, 10),
     "aliases, nightly times": aliases(nights(), 0.01, 3.3),
+    "tones by frequency and by period": by_frequency_and_by_period(),
+    "transits across a gap": transits_across_a_gap(),
     "6 signs": signs(6),
     "8 signs": signs(8),
 }

@@ -25,6 +25,8 @@ from tests.nonlinear.test_thorough import WIDE, model_of
         ("a strong and a weak tone", 1),
         ("aliases, regular times", 0),
         ("aliases, nightly times", 0),
+        ("tones by frequency and by period", 0),
+        ("transits across a gap", 1),
         ("6 signs", 0),
     ],
 )
@@ -32,6 +34,14 @@ def test_every_peak_of_a_family_is_counted(name, seed):
     problem = FAMILIES[name]
     result = ok.evidence(problem.log_likelihood, problem.prior, vectorized=True, seed=seed)
     assert result.log_evidence == pytest.approx(problem.truth(), abs=0.015)
+
+
+@pytest.mark.parametrize("seed", [43, 147])
+def test_a_thrifty_search_that_meets_one_alias_goes_on_to_the_others(seed):
+    problem = FAMILIES["aliases, nightly times"]
+    options = {"vectorized": True, "seed": seed, "tolerance": 0.1}
+    result = ok.evidence(problem.log_likelihood, problem.prior, **options)
+    assert result.log_evidence == pytest.approx(problem.truth(), abs=0.1)
 
 
 def relatives(model, start):
@@ -69,6 +79,13 @@ def test_one_choice_of_signs_leads_to_all_eight():
     assert sorted(found.round().tolist()) == [
         *map(list, itertools.product([-1, 1], [-2, 2], [-3, 3]))
     ]
+
+
+def test_a_period_and_a_frequency_trade_tones():
+    problem = FAMILIES["tones by frequency and by period"]
+    model = model_of(problem.log_likelihood, problem.prior)
+    found = relatives(model, [0.31, 3.6, 2, 1 / 0.13, 4.5, 0.1])
+    assert [0.13, 0.31] in np.c_[found[:, 0], 1 / found[:, 3]].round(2).tolist()
 
 
 def test_a_lone_peak_is_cleared_in_few_calls():

@@ -16,6 +16,8 @@ from ockham_lib.nonlinear.search.changes import Change, beyond_a_valley, promisi
 from ockham_lib.nonlinear.search.climb import Summits, climb
 from ockham_lib.nonlinear.search.survey import distinct
 
+type IsNews = Callable[[Summits], Truths]
+
 MOST_PEAKS = 1000
 NEGLIGIBLE = 3e-4  # As a share of the evidence.
 _CLIMBS = 3  # For each kind of change, and two more for each peak that its last climbs found.
@@ -28,7 +30,7 @@ _SAME_LEAD = 3  # Times the usual distance that tells peaks apart.
 def with_neighbours(
     model: Model,
     peaks: Summits,
-    is_news: Callable[[Summits], Truths],
+    is_news: IsNews,
     rng: np.random.Generator,
     doubt: float = 0,
 ) -> Summits | None:
@@ -37,8 +39,7 @@ def with_neighbours(
     `doubt` is a share of the mass that counts as news already. Return None if the news
     amounts to more than MOST_PEAKS peaks.
     """
-    family, before = _Family(model, peaks, is_news), -np.inf
-    family.news = doubt
+    family, before = _Family(model, peaks, is_news, doubt), -np.inf
     while len(family.peaks) and family.news > before + _WORTH_A_PASS:
         before = family.news
         for change in promising_changes(model, family.peaks, family.effort, rng):
@@ -49,8 +50,8 @@ def with_neighbours(
 class _Family:
     """The peaks so far, and every summit that has been climbed, so that none is climbed twice."""
 
-    def __init__(self, model: Model, peaks: Summits, is_news: Callable[[Summits], Truths]) -> None:
-        self.peaks, self.n_news, self.news = peaks, 0, 0.0  # The news: its count, and its share.
+    def __init__(self, model: Model, peaks: Summits, is_news: IsNews, doubt: float) -> None:
+        self.peaks, self.n_news, self.news = peaks, 0, doubt  # The news: its count, and its share.
         self._model, self._ends, self._is_news = model, peaks, is_news
 
     @property

@@ -34,6 +34,7 @@ _FLATTEN, _MOST_EMPHASIS = 0.15, 3.0
 _MOST_COMPONENTS, _MOST_FITTED = 40, 16_000
 _LANDMARKS, _LANDMARK_SHARE = 10, 0.12  # Outlying walkers, which get Gaussians in the next round.
 # A steeper fall than this, to an error that is still large, is more often luck than convergence.
+# The first error of all has fallen from infinity.
 _STEEPEST, _LARGE = 2.5, 0.01
 # Draws seldom reach a walker whose weight would be this many times the average. The share of such
 # walkers is what the draws alone may miss, and may be this part of the error.
@@ -92,7 +93,7 @@ def thorough_estimate(
         before, both, (found, error, replicates) = error, Walkers.joined(groups), pooled(rounds)
         require_resolution(model, both.points, rng)
         model.caller.best_so_far = found + model.folding.log_labellings
-        lucky = _LARGE < error < before / _STEEPEST < math.inf
+        lucky = _LARGE < error < before / _STEEPEST
         if error <= accepted_error(tolerance, model) and not lucky:
             weights = even(len(both))
             return Estimate(found, error, replicates, both.points, weights, both.log_likelihoods)
