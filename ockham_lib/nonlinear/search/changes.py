@@ -39,11 +39,11 @@ def promising_changes(
     each = effort * _MOST_REDRAWS / max(counts[wavy].sum(), _MOST_REDRAWS)
     changes: list[Change] = [partial(_swapped, model, swaps)] if len(swaps) else []
     changes += [partial(_redrawn, model, j, each * counts[j], rng) for j in wavy]
-    folded = [model.folding.angles.indices, *(parts.indices.flat for parts in model.folding.sets)]
-    places = np.setdiff1d(wavy[sharpness[wavy] > _PLACE], np.concatenate(folded))
+    folded = [model.folding.angles.indices, *(each.indices.ravel() for each in model.folding.sets)]
+    places = wavy[(sharpness[wavy] > _PLACE) & ~np.isin(wavy, np.concatenate(folded))]
     return changes + [
         partial(_traded, model, (j, k), places, counts, rng)
-        for j, k in itertools.permutations(places, 2)
+        for j, k in itertools.permutations(places.tolist(), 2)
         if model.prior.kinds[j] != model.prior.kinds[k]
     ]
 
