@@ -1,4 +1,7 @@
-"""evidence beside dynesty, UltraNest and nautilus: CPU time, likelihood calls and error."""
+"""evidence beside dynesty, UltraNest and nautilus: CPU time, likelihood calls and error.
+
+A peer is stopped only once it cannot be the fastest, so every problem counts on any machine.
+"""
 
 import signal
 import time
@@ -17,7 +20,6 @@ from benchmarks.timing import duration, header, row
 
 PROBLEMS = STANDARD | MODELS | HELD_OUT
 SEEDS = 5  # For ours, whose path and so whose time depend on the seed.
-PATIENCE = 2  # A peer is stopped once it has taken this many times as long as the fastest.
 
 
 class Run(NamedTuple):
@@ -71,7 +73,7 @@ def table(vectorized):
         ours = Run(*np.mean([timed(partial(run_ours, seed=s)) for s in range(SEEDS)], axis=0))
         cells, finished = dict.fromkeys(PEERS, "refuses"), []
         for peer, method in peers_for(problem).items():
-            limit = PATIENCE * min(finished).seconds if finished else 0
+            limit = min(finished).seconds if finished else 0
             if run := timed(method, limit=limit):
                 finished.append(run)
             cells[peer] = run or "stopped"
