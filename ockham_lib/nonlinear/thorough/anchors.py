@@ -23,6 +23,7 @@ _UNREACHED = 5.0  # In log weight, above the typical walker's.
 # If most walkers are within the second of one, the peaks' Gaussians fit them.
 _NEAR, _GAUSSIAN = 4.0, 1.5
 _COMPARED = 500  # Walkers.
+_TIE = 1e-3  # As a share of the prior's width.
 _NUDGE = 1e-4  # In standard deviations.
 _FIRST_GUESS, _LEAST_SHARE, _MOST_SHARE = 0.3, 0.1, 0.9  # For the anchors, of a joint mixture.
 
@@ -69,13 +70,13 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
         return gaussians.squared_distances(walkers.points[:_COMPARED]) / model.prior.m
 
     def deserted(peaks: Summits) -> Truths:
-        return unreached(peaks) & (distances(peaks).min(axis=1) > _NEAR)
+        return unreached(peaks) & (distances(peaks).min(axis=1) > _NEAR) & ~_tied(model, peaks)
 
     starts = np.vstack([walkers.points[:_CLIMBS], model.coordinates(known)])
     tops = climb(model.posterior_height, starts, model.prior.spread, rival=heights.max())
     tops = distinct(tops)
     # Walkers that have met more than one peak on a rugged surface have seldom met them all.
-    doubt = special.softmax(tops.log_masses)[1:].sum()
+    doubt = (special.softmax(tops.log_masses) * ~_tied(model, tops))[1:].sum()
     peaks = with_neighbours(model, tops, deserted, rng, doubt)
     if peaks is None:
         raise ConvergenceError(
@@ -90,3 +91,12 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
     offsets = np.pad(_NUDGE * peaks.axes.mT, [(0, 0), (1, 0), (0, 0)])
     theta = model.parameters((peaks.points[:, None] + offsets).reshape(-1, model.prior.m))
     return Anchors(shares[: len(peaks)], theta.reshape(offsets.shape), bool(gaussian))
+
+
+def _tied(model: Model, peaks: Summits) -> Truths:
+    """Tell which climbs were only stopped by the edge of their labelling, where two parts tie."""
+    theta, tied = model.parameters(peaks.points), np.zeros(len(peaks), bool)
+    for parts in model.folding.sets:
+        keys = parts.indices[:, parts.key]
+        tied |= (np.diff(theta[:, keys]) < _TIE * model.prior.widths[keys[0]]).any(axis=1)
+    return tied
