@@ -13,6 +13,14 @@ sys.exit(str({"sympy", "matplotlib", "pandas", "ockham_lib.course"} & set(sys.mo
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_scipy_waits_until_it_is_needed_so_that_workers_start_quickly():
-    script = "import sys, ockham_lib; sys.exit('scipy' in sys.modules)"
+def test_scipy_waits_until_it_is_needed():
+    script = "import sys; from ockham_lib import *; sys.exit('scipy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_worker_imports_no_method_so_that_it_starts_quickly():
+    script = """
+import sys, ockham_lib.model.calls
+sys.exit(str({"scipy", "ockham_lib.linear", "ockham_lib.nonlinear"} & set(sys.modules) or "") or 0)
+"""
     subprocess.run([sys.executable, "-c", script], check=True)
