@@ -17,8 +17,11 @@ class Components:
     key: int = 0
     size: int | None = None  # The column, if any, that adds up when two parts coincide.
 
+    def keys(self, theta: Array) -> Array:
+        return theta[:, self.indices[:, self.key]]
+
     def sorted(self, theta: Array, keys: Array | None = None) -> Array:
-        order = np.argsort(theta[:, self.indices[:, self.key]] if keys is None else keys, axis=1)
+        order = np.argsort(self.keys(theta) if keys is None else keys, axis=1)
         result = theta.copy()
         result[:, self.indices] = np.take_along_axis(theta[:, self.indices], order[..., None], 1)
         return result

@@ -27,9 +27,20 @@ def thrift(tolerance: float | None) -> float:
     return float(np.clip(2 * AIM / (tolerance or AIM), _LEAST_EFFORT, 1))
 
 
-def require_resolution(model: Model, draws: Array, rng: np.random.Generator) -> None:
+def require_room_for(tolerance: float | None, log_peak: float) -> None:
+    """Refuse a log-likelihood so large that its last digit matters."""
+    if np.spacing(abs(log_peak)) > (tolerance or AIM) / 4:
+        raise ConvergenceError(
+            f"log_likelihood is about {log_peak:.3g} at best, where rounding "
+            "exceeds the tolerance. Check its noise level, and that the prior reaches the data."
+        )
+
+
+def require_resolution(
+    model: Model, draws: Array, rng: np.random.Generator, weights: Array | None = None
+) -> None:
     """Refuse a posterior in which rounding the parameters changes the likelihood."""
-    if np.median(model.graininess(rng.choice(draws, _DRAWS_TESTED))) > GRAINY:
+    if np.median(model.graininess(rng.choice(draws, _DRAWS_TESTED, p=weights))) > GRAINY:
         raise ConvergenceError(
             "The posterior is narrower than floating point can resolve. If a model fits exactly, "
             "give its noise level a lower limit; otherwise measure the parameters from values "

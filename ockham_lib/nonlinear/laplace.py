@@ -12,9 +12,9 @@ from ockham_lib.model.distributions import LOG_ROOT_2PI
 from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
 from ockham_lib.model.stated_prior import PriorLike
-from ockham_lib.nonlinear.integrator import population
 from ockham_lib.nonlinear.search.best_fit import highest_summits, smooth_peak
 from ockham_lib.nonlinear.search.survey import find_peaks
+from ockham_lib.nonlinear.thorough.tempering import explore
 from ockham_lib.posterior import gaussian_draws
 from ockham_lib.result import Evidence
 
@@ -69,7 +69,7 @@ def laplace_evidence(
         survey = find_peaks(model, model.likelihood_height, rng, _EFFORT, no_hints)
         tallest = survey.peaks.points[np.argsort(-survey.peaks.heights)[:_CLIMBS]]
         if survey.rugged:
-            walkers = population(model, survey, 1, no_hints, rng)
+            walkers = explore(model, survey, no_hints, 1, rng)
             tallest = np.vstack([tallest, walkers.points[walkers.log_likelihoods.argmax()]])
         log_peak, estimate, root = smooth_peak(model, highest_summits(model, tallest))
         recorded = model.caller.record(estimate[None])

@@ -1,4 +1,4 @@
-"""One run from start to end: search, integrate, climb to the best fit, and gather the result."""
+"""One run from start to end: integrate, measure the best fit, and gather the result."""
 
 import math
 from dataclasses import replace
@@ -6,28 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from ockham_lib.errors import ConvergenceError, NoPeakError
+from ockham_lib.errors import NoPeakError
 from ockham_lib.inputs import Array
-from ockham_lib.model.distributions import LOG_ROOT_2PI
 from ockham_lib.model.folding import Angles
-from ockham_lib.model.likelihood import GRAINY, Model
+from ockham_lib.model.likelihood import Model
 from ockham_lib.model.stated_prior import StatedPrior
-from ockham_lib.nonlinear.accuracy import thrift
 from ockham_lib.nonlinear.draws import StoredDraws
 from ockham_lib.nonlinear.importance.sample import Estimate
 from ockham_lib.nonlinear.importance.weights import thin
 from ockham_lib.nonlinear.integrator import integrate
-from ockham_lib.nonlinear.search.best_fit import highest_summits, rough_maximum, smooth_peak
+from ockham_lib.nonlinear.search.best_fit import rough_maximum, smooth_peak
 from ockham_lib.nonlinear.search.climb import Summits
-from ockham_lib.nonlinear.search.survey import RUGGED, Survey, find_peaks
 from ockham_lib.posterior import STORED_DRAWS, gaussian_draws, nearest
 from ockham_lib.result import Evidence, simple_hypothesis
 
-_RESTARTS = 3
-_LEAST_SEARCH = 1 / 8  # Of the usual one, however loose the tolerance.
-_LAST_CLIMBS = 4  # From the tallest peaks, and as many again from draws.
-_OUT_OF_REACH = 10.0  # How far log Lmax may stand above the best draw's, beyond 1 a parameter.
-_NEGLIGIBLE = 8.0  # A peak with e to the minus this of the evidence does not matter.
 _ONE_PEAK = 0.5  # The length of an angle's mean unit vector, above which it points one way.
 
 
@@ -35,29 +27,15 @@ def sampled_evidence(
     model: Model, *, rng: np.random.Generator, tolerance: float | None, search: float, peaks: Array
 ) -> Evidence:
     """Return the evidence under the prior as it stands, with no renormalising."""
-    prior, stated, share = model.prior, model.prior.stated, thrift(tolerance)
+    prior, stated = model.prior, model.prior.stated
     if not prior.m:
         return _all_fixed(model)
-    hints = prior.to_u(stated.to_free(peaks))
     with model.running():
-        for _ in range(_RESTARTS):
-            survey = _survey(model, rng, search, share, hints)
-            sample = integrate(model, survey, tolerance, search, rng)
-            summits = _summits(model, survey, sample, math.ceil(_LAST_CLIMBS * share), rng)
-            # That last climb is the most patient, and can find a peak that the sample has missed.
-            if not _missed(model, summits[:1], sample):
-                break
-            hints = np.concatenate([hints, summits.points[:1]])
-        else:
-            raise ConvergenceError(
-                "The search keeps finding peaks that the sample missed. Raise search, or name the "
-                "peaks that you know of in peaks.",
-                sample.log_evidence,
-            )
+        sample, summits, angles = integrate(model, stated.to_free(peaks), tolerance, search, rng)
         draws = rng.permutation(sample.points[thin(sample.weights, STORED_DRAWS, rng)])
         log_peak, estimate, covariance = _maximum(model, summits, prior.to_u(draws), rng)
         recorded = model.caller.record(draws[:1])
-        mean, posterior_covariance, periods = _moments(sample, stated, survey.angles)
+        mean, posterior_covariance, periods = _moments(sample, stated, angles)
     return Evidence(
         log_evidence=sample.log_evidence,
         log_likelihood_max=log_peak,
@@ -72,7 +50,7 @@ def sampled_evidence(
         excluded=model.excluded,
         replicates=sample.replicates,
         _periods=periods,
-        _angles=stated.names_of(survey.angles.indices),
+        _angles=stated.names_of(angles.indices),
         _sample=StoredDraws(draws, model.caller.batch, stated, sample.folding),
         _recorded=recorded,
     )
@@ -95,38 +73,6 @@ def _all_fixed(model: Model) -> Evidence:
         _sample=partial(gaussian_draws, theta, zero),
         _recorded=recorded,
     )
-
-
-def _survey(
-    model: Model, rng: np.random.Generator, search: float, share: float, hints: Array
-) -> Survey:
-    """Search thriftily only as long as the climbs end at few heights, for their number."""
-    effort = max(share, _LEAST_SEARCH)
-    while True:
-        most = int(RUGGED * effort)
-        survey = find_peaks(model, model.posterior_height, rng, search * effort, hints, most)
-        if survey.levels <= most or effort == 1:
-            return survey
-        effort = min(max(2 * effort, survey.levels / RUGGED), 1)
-        hints = np.concatenate([hints, survey.peaks.points])
-
-
-def _summits(
-    model: Model, survey: Survey, sample: Estimate, count: int, rng: np.random.Generator
-) -> Summits:
-    """Climb to Lmax in the sample's labelling."""
-    prior, peaks = model.prior, sample.folding.relabelled(model.prior.to_theta(survey.peaks.points))
-    tallest = peaks[np.argsort(-model.log_likelihood(peaks))[:count]]
-    draws = sample.points[[sample.log_likelihoods.argmax(), *thin(sample.weights, count, rng)]]
-    return highest_summits(model, prior.to_u(np.concatenate([draws, tallest])))
-
-
-def _missed(model: Model, top: Summits, sample: Estimate) -> bool:
-    m, seen = model.prior.m, sample.log_likelihoods[sample.weights > 1e-3 / len(sample.weights)]
-    if top.heights[0] < seen.max() + m + _OUT_OF_REACH or model.graininess(top.points) > GRAINY:
-        return False
-    log_mass = top.log_masses + model.prior.log_density_at(top.points)
-    return bool(log_mass + m * LOG_ROOT_2PI > sample.log_evidence - _NEGLIGIBLE)
 
 
 def _maximum(

@@ -13,6 +13,7 @@ from ockham_lib.model.folding import Components, Folding
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.search import neighbours
 from ockham_lib.nonlinear.search.climb import climb
+from ockham_lib.nonlinear.search.symmetry import folded_summits
 from ockham_lib.nonlinear.thorough.anchors import find_anchors
 from ockham_lib.nonlinear.thorough.moves import Walkers
 from tests.nonlinear.test_thorough import WIDE, model_of
@@ -111,8 +112,8 @@ def anchors_for(model, centres, widths):
 def test_only_peaks_that_the_walkers_miss_call_for_anchors():
     model = model_of(squares, [stats.norm(1, 3)])
     both, one = (anchors_for(model, centres, [0.05])[0] for centres in ([[1], [-1]], [[1]]))
-    assert not len(both.shares)
-    assert one.shares[1] / one.shares[0] == pytest.approx(np.exp(-2 / 9), rel=0.01)
+    assert not len(both.peaks)
+    assert np.diff(one.peaks.log_masses) == pytest.approx([-2 / 9], abs=0.01)
 
 
 def test_anchors_keep_their_shape_when_the_labels_are_sorted():
@@ -129,6 +130,21 @@ def test_anchors_keep_their_shape_when_the_labels_are_sorted():
     widths = np.linalg.norm(joint.roots[1:], axis=2) * model.prior.widths
     assert widths == pytest.approx(np.array([[0.01, 0.03]] * 2), rel=0.01)
     assert joint.shares[1:].sum() > 0.8
+
+
+def test_a_climb_crosses_the_edge_of_its_labelling_to_the_peak_beyond():
+    def log_likelihood(p):
+        one, other = p - [1, -2, 1.5, 2], p - [1.5, 2, 1, -2]
+        return np.logaddexp(log_normal(one, 0.01), log_normal(other, 0.01))
+
+    model = model_of(log_likelihood, [stats.uniform(-5, 10)] * 4)
+    model.folding = Folding((Components(np.arange(4).reshape(2, 2)),))
+    # The part at 2 starts as the lesser, and is the greater at the peak.
+    start = model.coordinates(np.array([[1.1, 2, 1.4, -2]]))
+    with model.running():
+        top = folded_summits(model, start, rival=-np.inf)
+        assert top.heights == pytest.approx(model.posterior_height(top.points))
+    assert model.parameters(top.points)[0] == pytest.approx([1, -2, 1.5, 2], abs=0.002)
 
 
 def test_too_many_peaks_are_refused(monkeypatch):

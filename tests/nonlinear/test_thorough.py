@@ -275,12 +275,12 @@ def test_a_harmonic_that_is_reached_only_during_the_estimate_is_not_returned(mon
     model, rng = stuck_at((3.9, 0.4, 3))[0], np.random.default_rng(0)
     about_half = rng.normal([1.95, 0.8, 1.5], [3e-4, 1e-3, 0.2], (1000, 3))
     with model.running():
-        explore, endings = integrator.population, [Walkers.at(model, model.coordinates(about_half))]
+        explore, endings = integrator.explore, [Walkers.at(model, model.coordinates(about_half))]
 
     def population(*arguments):
         return endings.pop() if endings else explore(*arguments)
 
-    monkeypatch.setattr(integrator, "population", population)
+    monkeypatch.setattr(integrator, "explore", population)
     monkeypatch.setattr(integrator, "_quick", lambda *_: None)
     result = ok.evidence(model.caller.batch.function, DIP_PRIOR, vectorized=True, tolerance=0.05)
     assert not endings and result.posterior_mean[0] == pytest.approx(3.9, abs=0.01)

@@ -13,8 +13,9 @@ lazy from scipy import special
 from ockham_lib.inputs import Truths
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.search.changes import Change, beyond_a_valley, promising_changes
-from ockham_lib.nonlinear.search.climb import Summits, climb
+from ockham_lib.nonlinear.search.climb import Summits
 from ockham_lib.nonlinear.search.survey import distinct
+from ockham_lib.nonlinear.search.symmetry import folded_summits
 
 type IsNews = Callable[[Summits], Truths]
 
@@ -74,13 +75,11 @@ class _Family:
 
     def _climb(self, leads: Summits, count: int) -> None:
         """Climb from the best leads. One that only goes back to a known peak does not count."""
-        model, known = self._model, self.peaks
+        known = self.peaks
         leads = replace(leads, axes=_SAME_LEAD * leads.axes).one_for_each_peak(count + _SPARE)
         while count and len(leads):
             starts, leads = leads.points[:count], leads[count:]
-            fresh = climb(
-                model.posterior_height, starts, model.prior.spread, rival=known.heights.max()
-            )
+            fresh = folded_summits(self._model, starts, rival=known.heights.max())
             self._ends = Summits.joined([self._ends, fresh])
             self.peaks = distinct(Summits.joined([self.peaks, fresh]))
             count = int(np.sum(~fresh.are_apart_from(known)))

@@ -1,7 +1,7 @@
 """The search for every peak that matters, for Laplace's method and integration alike."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 lazy from scipy import spatial, stats
@@ -16,28 +16,43 @@ from ockham_lib.nonlinear.search.symmetry import TRIAL_POINTS, find_angles
 _MAX_SURVEY = 2**19
 _CLIMBS = 20  # From the highest draws, and as many again from others.
 _ROUNDS = 12  # Of climbs from draws that the known peaks do not explain.
-RUGGED = 9  # The most heights of summit that a surface may have and still count as smooth.
+_RUGGED = 9  # The most heights of summit that a surface may have and still count as smooth.
+_LEAST_EFFORT = 1 / 8  # Of the usual search, however loose the tolerance.
 _NARROW, _DISTINCT_HEIGHT = 0.1, 0.2  # As a share of the prior's spread; and in log L.
 
 
 @dataclass(frozen=True)
 class Survey:
-    """Draws of the prior, their log L, the peaks by mass, the heights climbed to, the angles."""
+    """Draws of the prior and their log L, the peaks by mass, the heights climbed to, the angles.
+
+    `trials` are good points at which to test a symmetry.
+    """
 
     theta: Array
     log_likelihoods: Array
     peaks: Summits
     levels: int
     angles: Angles
+    trials: Array
 
     @property
     def rugged(self) -> bool:
         """Climbs that end at many different heights suggest higher peaks that none has met."""
-        return self.levels > RUGGED
+        return self.levels > _RUGGED
 
-    def best(self, count: int) -> Array:
-        """Return the draws of highest likelihood."""
-        return self.theta[np.argsort(-self.log_likelihoods)[:count]]
+
+def thrifty_survey(
+    model: Model, leads: Array, search: float, share: float, rng: np.random.Generator
+) -> Survey:
+    """Make this share of the search, and more while its few climbs end at several heights."""
+    effort, known = max(share, _LEAST_EFFORT), model.prior.to_u(leads)
+    while True:
+        most = int(_RUGGED * effort)
+        survey = find_peaks(model, model.posterior_height, rng, search * effort, known, most)
+        if survey.levels <= most or effort == 1:
+            return replace(survey, trials=np.vstack([survey.trials, leads]))
+        effort = min(max(2 * effort, survey.levels / _RUGGED), 1)
+        known = np.concatenate([known, survey.peaks.points])
 
 
 def find_peaks(
@@ -46,7 +61,7 @@ def find_peaks(
     rng: np.random.Generator,
     effort: float,
     hints: Array,
-    most_levels: int = RUGGED,
+    most_levels: int = _RUGGED,
 ) -> Survey:
     """Survey the prior, climb from many points, then from those that the peaks do not explain.
 
@@ -57,7 +72,8 @@ def find_peaks(
     n_points = 2 ** max(8, round(12 + min(prior.m - 1, 9) / 4) + round(math.log2(effort)))
     u, values = _survey(model, rng, n_points, hinted=len(hints) > 0)
     model.examine(u, values)
-    angles = find_angles(model, prior.to_theta(u[np.argsort(-values)[:TRIAL_POINTS]]))
+    best = prior.to_theta(u[np.argsort(-values)[:TRIAL_POINTS]])
+    angles = find_angles(model, best)
     # Tangled angles are left to tempering whatever the climbs find, so fewer will do.
     half = math.ceil(_CLIMBS * effort / (4 if angles.tangled else 1))
     unused = np.flatnonzero(values > -np.inf)
@@ -85,7 +101,8 @@ def find_peaks(
         )
         if not len(chosen):
             break
-    return Survey(prior.to_theta(u), values, peaks, levels, angles)
+    trials = np.vstack([best, prior.to_theta(peaks.points[:TRIAL_POINTS])])
+    return Survey(prior.to_theta(u), values, peaks, levels, angles, trials)
 
 
 def _count_levels(ends: Summits, spread: Array) -> int:

@@ -7,13 +7,15 @@ lazy from scipy import special
 
 from ockham_lib.errors import ConvergenceError
 from ockham_lib.inputs import Array, Truths
+from ockham_lib.model.folding import Angles
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.importance.cells import fit_mixture
-from ockham_lib.nonlinear.importance.mixture import Mixture, covariance_roots
+from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.weights import even
-from ockham_lib.nonlinear.search.climb import Summits, climb
+from ockham_lib.nonlinear.search.climb import Summits
 from ockham_lib.nonlinear.search.neighbours import MOST_PEAKS, NEGLIGIBLE, with_neighbours
 from ockham_lib.nonlinear.search.survey import distinct
+from ockham_lib.nonlinear.search.symmetry import carried, folded_summits
 from ockham_lib.nonlinear.thorough.moves import RELATED, Walkers
 
 _CLIMBS = 4  # From walkers, in case the survey's climbs found nothing as high.
@@ -23,30 +25,26 @@ _UNREACHED = 5.0  # In log weight, above the typical walker's.
 # If most walkers are within the second of one, the peaks' Gaussians fit them.
 _NEAR, _GAUSSIAN = 4.0, 1.5
 _COMPARED = 500  # Walkers.
-_TIE = 1e-3  # As a share of the prior's width.
-_NUDGE = 1e-4  # In standard deviations.
 _FIRST_GUESS, _LEAST_SHARE, _MOST_SHARE = 0.3, 0.1, 0.9  # For the anchors, of a joint mixture.
 
 
 @dataclass(frozen=True)
 class Anchors:
-    """Gaussians that outlast a new folding: the reader's parameters at and beside each centre.
+    """Peaks that every later mixture keeps, and the cuts under which they were found.
 
     If the peaks' Gaussians fit the walkers, then there is no curved ridge to straighten.
     """
 
-    shares: Array
-    theta: Array
+    peaks: Summits
+    angles: Angles
     fit_the_walkers: bool
 
     def added_to(self, fitted: Mixture, model: Model, guides: Array) -> Mixture:
         """Give the anchors the share of a joint mixture that they claim of these points."""
-        if not len(self.shares):
+        if not len(self.peaks):
             return fitted
-        points = model.coordinates(self.theta.reshape(-1, model.prior.m)).reshape(self.theta.shape)
-        centres, axes = points[:, 0], (points[:, 1:] - points[:, :1]) / _NUDGE
-        roots = covariance_roots(axes.mT @ axes, centres, np.full(len(axes), np.inf))
-        peaks = Mixture(self.shares, centres, roots)
+        moved = carried(model, self.peaks, self.angles)
+        peaks = Mixture(special.softmax(moved.log_masses), moved.points, moved.axes)
         joint = fitted.blend(peaks, _FIRST_GUESS)
         claims = joint.log_density_and_claims(joint.bend.straightened(guides[:_CONSULTED]))[1]
         share = claims[len(fitted.shares) :].sum(axis=0).mean()
@@ -70,13 +68,12 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
         return gaussians.squared_distances(walkers.points[:_COMPARED]) / model.prior.m
 
     def deserted(peaks: Summits) -> Truths:
-        return unreached(peaks) & (distances(peaks).min(axis=1) > _NEAR) & ~_tied(model, peaks)
+        return unreached(peaks) & (distances(peaks).min(axis=1) > _NEAR)
 
     starts = np.vstack([walkers.points[:_CLIMBS], model.coordinates(known)])
-    tops = climb(model.posterior_height, starts, model.prior.spread, rival=heights.max())
-    tops = distinct(tops)
+    tops = distinct(folded_summits(model, starts, rival=heights.max()))
     # Walkers that have met more than one peak on a rugged surface have seldom met them all.
-    doubt = (special.softmax(tops.log_masses) * ~_tied(model, tops))[1:].sum()
+    doubt = special.softmax(tops.log_masses)[1:].sum()
     peaks = with_neighbours(model, tops, deserted, rng, doubt)
     if peaks is None:
         raise ConvergenceError(
@@ -88,15 +85,4 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
     # All are kept or none, since a mixture that is short of Gaussians blurs the others too.
     needed = shares[unreached(peaks)].sum() > NEGLIGIBLE
     peaks = peaks[needed & (np.cumsum(shares) - shares < 1 - NEGLIGIBLE)]
-    offsets = np.pad(_NUDGE * peaks.axes.mT, [(0, 0), (1, 0), (0, 0)])
-    theta = model.parameters((peaks.points[:, None] + offsets).reshape(-1, model.prior.m))
-    return Anchors(shares[: len(peaks)], theta.reshape(offsets.shape), bool(gaussian))
-
-
-def _tied(model: Model, peaks: Summits) -> Truths:
-    """Tell which climbs were only stopped by the edge of their labelling, where two parts tie."""
-    theta, tied = model.parameters(peaks.points), np.zeros(len(peaks), bool)
-    for parts in model.folding.sets:
-        keys = parts.indices[:, parts.key]
-        tied |= (np.diff(theta[:, keys]) < _TIE * model.prior.widths[keys[0]]).any(axis=1)
-    return tied
+    return Anchors(peaks, model.folding.angles, bool(gaussian))

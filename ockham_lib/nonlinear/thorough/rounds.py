@@ -45,18 +45,14 @@ _PATIENCE = 8  # A sample may grow to this many times its size, before refitting
 def thorough_estimate(
     model: Model,
     pool: Walkers,
-    landmarks: Array,
     anchors: Anchors,
     tolerance: float | None,
     rng: np.random.Generator,
 ) -> Estimate:
-    """Refit and estimate in ever larger rounds, until the later ones agree or the calls run out.
-
-    `landmarks` are points that must not be forgotten, in the reader's parameters.
-    """
+    """Refit and estimate in growing rounds, until the later ones agree or the calls run out."""
     # The pool is in rows of walkers, and a mixture must not be judged on its own walkers' past.
     groups, guides = [pool[0::2], pool[1::2]], [pool[0::2], pool[1::2]]
-    outliers = [landmarks, landmarks]
+    outliers = [model.parameters(each.points[:_LANDMARKS]) for each in groups]
     rounds: list[list[Half]] = []
     error = math.inf
     while True:

@@ -1,5 +1,6 @@
 """Explore a rugged surface with a population that feels the likelihood a little at a time."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +9,12 @@ lazy from scipy import optimize, special
 from ockham_lib.inputs import Array
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.importance.weights import effective_size, thin
+from ockham_lib.nonlinear.search.survey import Survey
 from ockham_lib.nonlinear.search.symmetry import tightest
 from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
 from ockham_lib.nonlinear.thorough.moves import Walkers, guide, sweep
 
+_WALKERS = 1000
 _SURVIVING = 0.4  # The share of the population that is still effective after each stage.
 _LEAST_SWEEPS, _MOST_SWEEPS = 2, 4  # In each stage.
 _ENOUGH_MOVES = 2.2  # Along the mixture, for the average walker, to end a stage early.
@@ -20,17 +23,17 @@ _WIDER, _WIDER_SHARE = 1.6, 0.4  # A wider copy of the guide keeps the walkers s
 
 
 def explore(
-    model: Model, size: int, draws: Array, heights: Array, leads: Array, rng: np.random.Generator
+    model: Model, survey: Survey, leads: Array, search: float, rng: np.random.Generator
 ) -> Walkers:
-    """Return several states of each of `size` walkers in the posterior.
+    """Return several states of each of many walkers in the posterior.
 
-    They start from draws of the prior with these log L, and from any `leads`. They start again,
-    with new leads, whenever a harmonic of where they end is better.
+    They start from the survey's draws of the prior, and from any `leads`. They start again, with
+    new leads, whenever a harmonic of where they end is better.
     """
+    size = 2 * math.ceil(_WALKERS * max(search, 1) ** 0.5 / 2)
     while True:
-        pool = _tempered(
-            model, size, Walkers.known(model, model.coordinates(draws), heights), leads, rng
-        )
+        start = Walkers.known(model, model.coordinates(survey.theta), survey.log_likelihoods)
+        pool = _tempered(model, size, start, leads, rng)
         leads = higher_harmonics(model, pool, rng)
         if not len(leads):
             return pool
