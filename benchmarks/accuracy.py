@@ -3,6 +3,7 @@
 import numpy as np
 
 import ockham_lib as ok
+from benchmarks.distant_relatives import DISTANT_RELATIVES
 from benchmarks.families import FAMILIES
 from benchmarks.held_out import HELD_OUT
 from benchmarks.models import MODELS
@@ -32,7 +33,7 @@ def main():
         report(name, problem, 50)
     report("Rosenbrock, 4-d", rosenbrock(2), 20)
     report("Rosenbrock, 10-d", rosenbrock(5), 20)
-    for name, problem in FAMILIES.items():
+    for name, problem in (FAMILIES | DISTANT_RELATIVES).items():
         report(name, problem, 20)
     for name, problem in RIDGES.items():
         report(name, problem, 4)

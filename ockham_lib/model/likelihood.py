@@ -65,6 +65,10 @@ class Model:
         inside = np.all([(column > low) & (column < high) for column, low, high in columns], axis=0)
         return self._evaluate(theta, inside)
 
+    def in_any_labelling(self, theta: Array) -> Array:
+        """Return log L at the reader's own parameters, however the model is folded."""
+        return self.log_likelihood(self.folding.angles.turned(self.folding.relabelled(theta)))
+
     def likelihood_height(self, u: Array) -> Array:
         """Return log L at points in the prior's coordinates."""
         return self.log_likelihood(self.prior.to_theta(u))

@@ -10,15 +10,16 @@ AIM, SETTLE = 0.0025, 0.02  # The default standard error, and the largest that i
 _CHEAP, _COSTLY = 180_000, 480_000  # Calls, between which it moves from the one to the other.
 _FEW = 7  # With fewer parameters the aim is nearer, and worth up to eight times the calls.
 _MANY_BYTES = 2**14  # A call on many data counts once for each this many bytes, up to twice.
+_MANY_PEAKS = 200  # Beyond this a draw is slow to weigh, however few the parameters.
 _LEAST_EFFORT = 1 / 16
 _DRAWS_TESTED = 21
 
 
-def accepted_error(tolerance: float | None, model: Model) -> float:
+def accepted_error(tolerance: float | None, model: Model, n_peaks: int = 1) -> float:
     """Return the reader's tolerance, or what the default accepts after the calls so far."""
     by_parameters = np.clip((model.prior.m / _FEW) ** 2, 1 / 8, 1)
     by_data = min(model.caller.bytes_per_point / _MANY_BYTES, 2)
-    spent = model.caller.n_calls * max(by_parameters, by_data)
+    spent = model.caller.n_calls * max(by_parameters, by_data, min(n_peaks / _MANY_PEAKS, 1))
     return tolerance or float(np.interp(spent, [_CHEAP, _COSTLY], [AIM, SETTLE]))
 
 

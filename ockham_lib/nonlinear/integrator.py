@@ -25,14 +25,9 @@ from ockham_lib.nonlinear.quick.adaptation import quick_estimate
 from ockham_lib.nonlinear.search.best_fit import highest_summits
 from ockham_lib.nonlinear.search.climb import Summits
 from ockham_lib.nonlinear.search.neighbours import with_neighbours
+from ockham_lib.nonlinear.search.refolding import carried, in_pieces, tightest
 from ockham_lib.nonlinear.search.survey import Survey, distinct, thrifty_survey
-from ockham_lib.nonlinear.search.symmetry import (
-    carried,
-    find_components,
-    lie_apart,
-    tightest,
-    with_size,
-)
+from ockham_lib.nonlinear.search.symmetry import find_components, lie_apart, with_size
 from ockham_lib.nonlinear.thorough.anchors import find_anchors
 from ockham_lib.nonlinear.thorough.rounds import thorough_estimate
 from ockham_lib.nonlinear.thorough.tempering import explore
@@ -92,7 +87,9 @@ def _quick(
         model.folding = tightest(model, model.prior.to_theta(peaks.points[0] + steps))
         peaks = distinct(carried(model, peaks, Angles()))
     every = with_neighbours(model, peaks, lambda found: np.ones(len(found), bool), rng)
-    return None if every is None else quick_estimate(model, every, tolerance, rng)
+    if every is None:
+        return None
+    return quick_estimate(model, in_pieces(model, every, Angles(), rng), tolerance, rng)
 
 
 def _thorough(

@@ -7,13 +7,15 @@ import pytest
 from scipy import stats
 
 import ockham_lib as ok
+from benchmarks.distant_relatives import DISTANT_RELATIVES, variable_star
 from benchmarks.families import FAMILIES
 from benchmarks.problems import log_normal
-from ockham_lib.model.folding import Components, Folding
+from ockham_lib.model.folding import Angles, Components, Folding
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.search import neighbours
 from ockham_lib.nonlinear.search.climb import climb
-from ockham_lib.nonlinear.search.symmetry import folded_summits
+from ockham_lib.nonlinear.search.refolding import folded_summits, in_pieces
+from ockham_lib.nonlinear.search.symmetry import find_angles
 from ockham_lib.nonlinear.thorough.anchors import find_anchors
 from ockham_lib.nonlinear.thorough.moves import Walkers
 from tests.nonlinear.test_thorough import WIDE, model_of
@@ -29,10 +31,12 @@ from tests.nonlinear.test_thorough import WIDE, model_of
         ("tones by frequency and by period", 0),
         ("transits across a gap", 1),
         ("6 signs", 0),
+        ("a variable star", 1),
+        ("lines by offset", 1),
     ],
 )
 def test_every_peak_of_a_family_is_counted(name, seed):
-    problem = FAMILIES[name]
+    problem = (FAMILIES | DISTANT_RELATIVES)[name]
     result = ok.evidence(problem.log_likelihood, problem.prior, vectorized=True, seed=seed)
     assert result.log_evidence == pytest.approx(problem.truth(), abs=0.015)
 
@@ -47,10 +51,10 @@ def test_a_thrifty_search_that_meets_one_alias_goes_on_to_the_others(seed):
 
 def relatives(model, start):
     with model.running():
-        u = model.prior.to_u(np.array([start], dtype=float))
+        u = model.coordinates(np.array([start], dtype=float))
         peak = climb(model.posterior_height, u, model.prior.spread, rival=-np.inf)
         found = neighbours.with_neighbours(model, peak, lambda _: True, np.random.default_rng(0))
-    return found and model.prior.to_theta(found.points)
+    return found and model.parameters(found.points)
 
 
 PARTS = np.array([[1, -2, 2], [2, 0, -1], [3, 2, 1]])
@@ -87,6 +91,34 @@ def test_a_period_and_a_frequency_trade_tones():
     model = model_of(problem.log_likelihood, problem.prior)
     found = relatives(model, [0.31, 3.6, 2, 1 / 0.13, 4.5, 0.1])
     assert [0.13, 0.31] in np.c_[found[:, 0], 1 / found[:, 3]].round(2).tolist()
+
+
+@pytest.mark.parametrize("phases", [False, True])
+def test_one_alias_of_a_star_with_harmonics_leads_to_the_others(phases):
+    problem = variable_star(phases=phases)
+    model, orders = model_of(problem.log_likelihood, problem.prior), np.arange(1, 4)
+    heights = 10 / orders
+    rest = [heights, orders] if phases else [heights * np.cos(orders), heights * np.sin(orders)]
+    with model.running():
+        start = np.r_[0.57, *rest]
+        model.folding = Folding(angles=find_angles(model, start[None]))
+    frequencies = 1 / relatives(model, start)[:, 0]
+    assert {1.75, 2.75} <= set(frequencies.round(2))
+
+
+def test_a_peak_that_the_edge_of_the_labelling_cuts_is_kept_in_two_pieces():
+    def log_likelihood(p):
+        one, other = p - [1, -2, 1.1, 2], p - [1.1, 2, 1, -2]
+        return np.logaddexp(log_normal(one, 0.1), log_normal(other, 0.1))
+
+    model = model_of(log_likelihood, [stats.norm(0, 30)] * 4)
+    model.folding = Folding((Components(np.arange(4).reshape(2, 2)),))
+    with model.running():
+        peak = folded_summits(model, model.coordinates(np.array([[1, -2, 1.1, 2]])), rival=-np.inf)
+        pieces = in_pieces(model, peak, Angles(), np.random.default_rng(0))
+    assert model.parameters(pieces.points).round(1).tolist() == [[1, -2, 1.1, 2], [1.1, 2, 1, -2]]
+    shares = np.exp(pieces.log_masses - peak.log_masses)
+    assert shares == pytest.approx(stats.norm.cdf([0.5**0.5, -(0.5**0.5)]), abs=0.15)
 
 
 def test_a_lone_peak_is_cleared_in_few_calls():
@@ -126,7 +158,12 @@ def test_anchors_keep_their_shape_when_the_labels_are_sorted():
     model.folding = Folding((Components(np.array([[0], [1]])),))
     far_away = Mixture(np.ones(1), np.full((1, 2), 9.0), np.eye(2)[None])
     with np.errstate(all="ignore"):
-        joint = anchors.added_to(far_away, model, model.coordinates(model.parameters(pool.points)))
+        joint = anchors.added_to(
+            far_away,
+            model,
+            model.coordinates(model.parameters(pool.points)),
+            np.random.default_rng(0),
+        )
     widths = np.linalg.norm(joint.roots[1:], axis=2) * model.prior.widths
     assert widths == pytest.approx(np.array([[0.01, 0.03]] * 2), rel=0.01)
     assert joint.shares[1:].sum() > 0.8

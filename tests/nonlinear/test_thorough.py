@@ -17,7 +17,8 @@ from ockham_lib.nonlinear.importance.bend import STRAIGHT, Bend, Ridge
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.proposal import Proposal
 from ockham_lib.nonlinear.importance.sample import Sample
-from ockham_lib.nonlinear.search.symmetry import find_angles, find_components, tightest, with_size
+from ockham_lib.nonlinear.search.refolding import tightest
+from ockham_lib.nonlinear.search.symmetry import find_angles, find_components, with_size
 from ockham_lib.nonlinear.thorough.bridge import Half, bridge, pooled
 from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
 from ockham_lib.nonlinear.thorough.moves import Walkers, guide, sweep
@@ -170,6 +171,25 @@ def test_sharing_out_between_components_leaves_their_posterior_unchanged(count):
     assert stats.ks_2samp(*gaps).pvalue > 0.001
 
 
+def test_a_surplus_change_point_moves_to_each_segment_as_often_as_it_should():
+    # The level is 0 up to 0.3 and then 3, and the surplus change fits as well anywhere.
+    def log_likelihood(p):
+        (first, second), levels = np.sort(p[:, :2]).T, p[:, 2:]
+        before = log_normal(levels - [0, 0, 3], 0.5) + log_normal(second[:, None] - 0.3, 0.005)
+        after = log_normal(levels - [0, 3, 3], 0.5) + log_normal(first[:, None] - 0.3, 0.005)
+        return np.logaddexp(before, after)
+
+    model = model_of(log_likelihood, [UNIT] * 2 + [stats.norm(1.5, 1.5)] * 3)
+    model.folding = Folding((Components(np.array([[0], [1]])),))
+    rng = np.random.default_rng(0)
+    with model.running():
+        walkers = Walkers.at(model, model.coordinates(np.tile([0.3, 0.6, 0, 3, 3], (2000, 1))))
+        useless = Mixture(np.ones(1), np.full((1, 5), 9.0), 0.01 * np.eye(5)[None])
+        for _ in range(120):
+            walkers = sweep(model, walkers, useless, 1, rng)[0][-1]
+    assert np.mean(model.parameters(walkers.points)[:, 3] < 1.5) == pytest.approx(0.3, abs=0.04)
+
+
 def test_rounds_that_creep_upwards_are_given_a_large_error():
     def rounds(logs):
         return [[Half(log, 0.002, log, 400, 0)] * 2 for log in logs]
@@ -294,14 +314,15 @@ def test_walkers_that_are_copies_of_one_spread_out_again():
     assert (model.parameters(walkers.points).std(axis=0) > [2e-4, 2e-4, 0.1]).all()
 
 
-def test_the_default_settles_sooner_for_a_likelihood_of_many_data():
-    def accepted(size):
+def test_the_default_settles_sooner_for_a_likelihood_of_many_data_or_many_peaks():
+    def accepted(size, n_peaks=1):
         model = model_of(lambda p: (p * np.ones(size)).sum(axis=1), [UNIT])
         with model.running():
             model.log_likelihood(draws_of(model))
         model.caller.n_calls = 250_000
-        return accepted_error(None, model), accepted_error(0.001, model)
+        return accepted_error(None, model, n_peaks), accepted_error(0.001, model)
 
+    assert accepted(10, n_peaks=500)[0] > 0.005
     assert (accepted(10), accepted(20_000)) == ((0.0025, 0.001), (0.02, 0.001))
 
 

@@ -46,7 +46,7 @@ def quick_estimate(
     # The points of the last fit, so that a region once found is not forgotten.
     points, weights = np.empty((0, m)), np.empty(0)
     for attempt in range(_ATTEMPTS):
-        target = accepted_error(tolerance, model)
+        target = accepted_error(tolerance, model, len(peaks))
         size = _PILOT * max(share, min(attempt / 8, 1)) * math.sqrt(effort * max(m / 3, 1))
         sample = Sample(model, Proposal(mixture, model.prior, size, rng, at_edge))
         # The more that refitting has cost, the longer a merely fair proposal is worth running.

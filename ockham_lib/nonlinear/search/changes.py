@@ -1,19 +1,15 @@
-"""Changes to a peak that may lead to another: two parts swapped, or a parameter redrawn."""
+"""Changes to a peak that may lead to another: parts swapped, a parameter redrawn or scanned."""
 
 import itertools
-from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
-lazy from scipy import spatial, special, stats
+lazy from scipy import spatial, stats
 
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
-from ockham_lib.nonlinear.importance.weights import thin
 from ockham_lib.nonlinear.search.climb import Summits
-
-type Change = Callable[[Summits], Summits]
+from ockham_lib.nonlinear.search.rescanning import Change, chances, changes_by_scan, moved
 
 _PILOT = 16  # Redraws of each parameter, to see whether it has any valley.
 # A parameter's sharpness is its prior's width over its peak's. Its redraws go as a power of that
@@ -23,9 +19,6 @@ _KEPT = 0.2  # The share of a parameter's redraws, from the highest down, that a
 # The chances that another parameter is redrawn too, beside one that is tied to the first.
 _ANY_CHANCE, _ANGLE_CHANCE = 0.05, 0.5
 _SWAPS_PER_PARAMETER = 3
-_PLACE = 20  # The least sharpness of a parameter that says where a part is.
-_TRADES = 4  # Tries at swapping two places, each way round.
-_ELSEWHERE = 20  # In widths of the peak.
 _DIP = 0.05  # In log density: the least that counts as a valley.
 
 
@@ -38,14 +31,8 @@ def promising_changes(
     counts = np.minimum(_LEAST_REDRAWS * sharpness**_SHARPER, _MOST_REDRAWS)
     each = effort * _MOST_REDRAWS / max(counts[wavy].sum(), _MOST_REDRAWS)
     changes: list[Change] = [partial(_swapped, model, swaps)] if len(swaps) else []
-    changes += [partial(_redrawn, model, j, each * counts[j], rng) for j in wavy]
-    folded = [model.folding.angles.indices, *(each.indices.ravel() for each in model.folding.sets)]
-    places = wavy[(sharpness[wavy] > _PLACE) & ~np.isin(wavy, np.concatenate(folded))]
-    return changes + [
-        partial(_traded, model, (j, k), places, counts, rng)
-        for j, k in itertools.permutations(places.tolist(), 2)
-        if model.prior.kinds[j] != model.prior.kinds[k]
-    ]
+    changes += changes_by_scan(model, peaks, wavy, rng)
+    return changes + [partial(_redrawn, model, j, each * counts[j], rng) for j in wavy]
 
 
 def beyond_a_valley(model: Model, trials: Summits, known: Summits, scale: Array) -> Indices:
@@ -57,15 +44,10 @@ def beyond_a_valley(model: Model, trials: Summits, known: Summits, scale: Array)
     return rows[between < np.minimum(trials.heights[rows], nearest.heights) - _DIP]
 
 
-def _moved(model: Model, peaks: Summits, theta: Array) -> Summits:
-    points = model.coordinates(theta)
-    return replace(peaks, points=points, heights=np.add(*model.factors(points, must_call=False)))
-
-
 def _good_swaps(model: Model, peaks: Summits) -> Indices:
     """Return the swaps that lead from the first peak over a valley, and spoil it least."""
     swaps = _every_swap(model.prior.m)
-    trials = _moved(model, peaks[[0] * len(swaps)], model.parameters(peaks.points[:1])[0, swaps])
+    trials = moved(model, peaks[[0] * len(swaps)], model.parameters(peaks.points[:1])[0, swaps])
     highest = np.argsort(-trials.heights)
     beyond = beyond_a_valley(model, trials[highest], peaks[:1], peaks.widths[0])
     return swaps[highest[beyond][: _SWAPS_PER_PARAMETER * model.prior.m]]
@@ -87,7 +69,7 @@ def _every_swap(m: int) -> Indices:
 
 def _swapped(model: Model, swaps: Indices, peaks: Summits) -> Summits:
     theta = model.parameters(peaks.points)[:, swaps].reshape(-1, model.prior.m)
-    return _moved(model, peaks[np.arange(len(peaks)).repeat(len(swaps))], theta)
+    return moved(model, peaks[np.arange(len(peaks)).repeat(len(swaps))], theta)
 
 
 def _wavy(model: Model, peaks: Summits, rng: np.random.Generator) -> Indices:
@@ -97,7 +79,7 @@ def _wavy(model: Model, peaks: Summits, rng: np.random.Generator) -> Indices:
     theta = model.parameters(peaks.points[[0] * len(changed)])
     shares = (np.arange(_PILOT)[:, None] + rng.random(m)) / _PILOT
     theta[np.arange(len(changed)), changed] = model.prior.quantiles(shares).T.ravel()
-    trials = _moved(model, peaks[[0] * len(changed)], theta)
+    trials = moved(model, peaks[[0] * len(changed)], theta)
     return np.unique(changed[beyond_a_valley(model, trials, peaks[:1], peaks.widths[0])])
 
 
@@ -110,53 +92,13 @@ def _redrawn(
     ties[model.folding.angles.indices] += _ANGLE_CHANCE
     doublings = round(np.log2(count + _PILOT + len(peaks)))
     first, other, which, source = stats.qmc.Sobol(4, rng=rng).random_base2(doublings).T + 2.0**-31
-    sources = peaks[_picked(_chances(peaks), source)]
+    sources = peaks[_picked(chances(peaks), source)]
     theta, second = model.parameters(sources.points), _picked(ties, which)
     for k, marginal in enumerate(prior.marginals):
         theta[second == k, k] = marginal.quantile(other[second == k])
     theta[:, j] = prior.marginals[j].quantile(first)
-    trials = _moved(model, sources, theta)
+    trials = moved(model, sources, theta)
     return trials[np.argsort(-trials.heights)[: round(_KEPT * len(trials))]]
-
-
-def _traded(
-    model: Model,
-    pair: tuple[int, int],
-    places: Indices,
-    counts: Array,
-    rng: np.random.Generator,
-    peaks: Summits,
-) -> Summits:
-    """Swap two places that are in different units, such as a period and a frequency.
-
-    One part is sent anywhere, the other seeks what it has left, and then the first seeks again.
-    """
-    trials, (seeker, sent) = [peaks[:0]], pair
-
-    def sent_away(points: Summits) -> Summits:
-        theta = model.parameters(points.points)
-        theta[:, sent] = model.prior.marginals[sent].quantile(rng.random(1))
-        return _moved(model, points, theta)
-
-    for index in thin(_chances(peaks), _TRADES, rng):
-        moved = np.abs(peaks.points - peaks.points[index]) > _ELSEWHERE * peaks.widths[index]
-        if (moved[:, places] == np.isin(places, pair)).all(axis=1).any():
-            continue  # This trade is among the peaks already.
-        alone = sent_away(peaks[[index]])
-        found = _redrawn(model, seeker, counts[seeker], rng, alone)
-        steps = np.abs(found.points - alone.points)[:, seeker] / alone.widths[0, seeker]
-        found = found[steps > _ELSEWHERE]
-        found = found[beyond_a_valley(model, found, alone, alone.widths[0])]
-        if len(found):
-            # The seeker also gains by cancelling the other part, but only while that stays put.
-            best = sent_away(found).heights.argmax()
-            trials.append(_redrawn(model, sent, counts[sent], rng, found[[best]])[:1])
-    return Summits.joined(trials)
-
-
-def _chances(peaks: Summits) -> Array:
-    """Favour the heavier peaks as sources, but not by as much as their mass."""
-    return special.softmax(np.nan_to_num(peaks.log_masses) / 2)
 
 
 def _picked(weights: Array, shares: Array) -> Indices:

@@ -1,7 +1,8 @@
 """Peaks come in families, so each one that is known is a lead to the others.
 
-A relative differs in one or two parameters, as an alias or a change of sign does, or has two parts
-swapped. Climbs start from such changes, wherever a valley parts them from the nearest known peak.
+A relative differs in one or two parameters, as a change of sign does, or has two parts swapped, or
+has a part in a new place with new amplitudes, as an alias does. Climbs start from such changes,
+wherever a valley parts them from the nearest known peak.
 """
 
 from collections.abc import Callable
@@ -12,10 +13,11 @@ lazy from scipy import special
 
 from ockham_lib.inputs import Truths
 from ockham_lib.model.likelihood import Model
-from ockham_lib.nonlinear.search.changes import Change, beyond_a_valley, promising_changes
+from ockham_lib.nonlinear.search.changes import beyond_a_valley, promising_changes
 from ockham_lib.nonlinear.search.climb import Summits
+from ockham_lib.nonlinear.search.refolding import folded_summits
+from ockham_lib.nonlinear.search.rescanning import Change
 from ockham_lib.nonlinear.search.survey import distinct
-from ockham_lib.nonlinear.search.symmetry import folded_summits
 
 type IsNews = Callable[[Summits], Truths]
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from ockham_lib.inputs import Array, Indices
-from ockham_lib.model.folding import Angles, Components, Folding
+from ockham_lib.model.folding import Angles, Components
 from ockham_lib.model.likelihood import Model
-from ockham_lib.nonlinear.search.climb import Summits, climb
+from ockham_lib.nonlinear.search.climb import Summits
 
 TRIAL_POINTS = 4  # At which a symmetry must hold.
 _MOST_COLUMNS = 6  # Of a component whose parameters are not listed together.
@@ -18,8 +18,6 @@ _NO_EFFECT = 0.01  # Beside the effect of the same change on parts that lie apar
 _ACROSS_THE_JOIN = np.array([-2, -1, -1e-5, 1e-5, 1, 2])  # In steps.
 _STEPS = np.array([[1e-4], [1e-2]])  # As shares of the range. The longer forgives a turn of 6.28.
 _SMOOTH_JOIN = 0.02  # The most that log L may depart from a parabola there, beside its change.
-_NUDGE = 1e-2  # In standard deviations.
-_SHEAR_GAIN = 0.1  # In the length of the mean unit vector, for a sum of angles to replace one.
 
 
 def find_components(
@@ -126,56 +124,3 @@ def _is_smooth(heights: Array) -> bool:
     basis, rises = np.vander(_ACROSS_THE_JOIN, 3), heights - heights[0]
     misses = rises - basis @ np.linalg.pinv(basis) @ rises
     return bool(np.abs(misses).max() < _SMOOTH_JOIN * np.abs(rises).max())
-
-
-def tightest(model: Model, theta: Array) -> Folding:
-    """Choose the sorting keys and the cuts that gather these points most closely."""
-    angles, sets = model.folding.angles, []
-    for components in model.folding.sets:
-        choices = [replace(components, key=key) for key in range(components.indices.shape[1])]
-        sets.append(min(choices, key=lambda each: _log_volume(model, each.sorted(theta))))
-        theta = sets[-1].sorted(theta)
-    return Folding(tuple(sets), _recut(angles, angles.turns(theta)))
-
-
-def carried(model: Model, peaks: Summits, angles: Angles) -> Summits:
-    """Return in the model's folding these peaks, found in any labelling and under other cuts."""
-    prior, m = model.prior, model.prior.m
-    if not (model.folding.sets or len(angles.indices)):
-        return peaks
-    near = peaks.points[:, None] + np.pad(_NUDGE * peaks.axes.mT, [(0, 0), (1, 0), (0, 0)])
-    theta = angles.turned_back(prior.to_theta(near.reshape(-1, m)))
-    for parts in model.folding.sets:  # The ends of a peak's axes are sorted as its centre is.
-        theta = parts.sorted(theta, parts.keys(theta[:: m + 1]).repeat(m + 1, axis=0))
-    near = prior.to_u(model.folding.angles.turned(theta)).reshape(near.shape)
-    points, axes = near[:, 0], (near[:, 1:] - near[:, :1]).mT / _NUDGE
-    stretch = prior.log_density_at(points) - prior.log_density_at(peaks.points)
-    moved = replace(peaks, points=points, axes=axes, heights=peaks.heights + stretch)
-    return moved[np.isfinite(moved.log_masses)]
-
-
-def folded_summits(model: Model, starts: Array, rival: float) -> Summits:
-    """Climb the posterior, across the labelling's edge if need be, and then sort the labels."""
-    folding, model.folding = model.folding, replace(model.folding, sets=())
-    ends = climb(model.posterior_height, starts, model.prior.spread, rival=rival)
-    model.folding = folding
-    return carried(model, ends, folding.angles)
-
-
-def _log_volume(model: Model, theta: Array) -> float:
-    u = model.prior.to_u(theta)
-    return float(np.linalg.slogdet(np.cov(u.T))[1])
-
-
-def _recut(angles: Angles, turns: Array) -> Angles:
-    """Measure one angle from another if the data fix only their sum; then cut where few lie."""
-
-    def mean_vector(weights: Array) -> Array:
-        return np.exp(2j * np.pi * turns @ weights).mean(axis=0)
-
-    shear = np.eye(len(angles.indices))
-    for (i, j), sign in itertools.product(itertools.permutations(range(len(shear)), 2), (1, -1)):
-        combined = shear[:, j] + sign * shear[:, i]
-        if abs(mean_vector(combined)) > abs(mean_vector(shear[:, [i, j]])).max() + _SHEAR_GAIN:
-            shear[:, j] = combined
-    return replace(angles, shear=shear, cuts=np.angle(-mean_vector(shear)) / (2 * np.pi))

@@ -14,8 +14,8 @@ from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.weights import even
 from ockham_lib.nonlinear.search.climb import Summits
 from ockham_lib.nonlinear.search.neighbours import MOST_PEAKS, NEGLIGIBLE, with_neighbours
+from ockham_lib.nonlinear.search.refolding import folded_summits, in_pieces
 from ockham_lib.nonlinear.search.survey import distinct
-from ockham_lib.nonlinear.search.symmetry import carried, folded_summits
 from ockham_lib.nonlinear.thorough.moves import RELATED, Walkers
 
 _CLIMBS = 4  # From walkers, in case the survey's climbs found nothing as high.
@@ -39,11 +39,13 @@ class Anchors:
     angles: Angles
     fit_the_walkers: bool
 
-    def added_to(self, fitted: Mixture, model: Model, guides: Array) -> Mixture:
+    def added_to(
+        self, fitted: Mixture, model: Model, guides: Array, rng: np.random.Generator
+    ) -> Mixture:
         """Give the anchors the share of a joint mixture that they claim of these points."""
         if not len(self.peaks):
             return fitted
-        moved = carried(model, self.peaks, self.angles)
+        moved = in_pieces(model, self.peaks, self.angles, rng)
         peaks = Mixture(special.softmax(moved.log_masses), moved.points, moved.axes)
         joint = fitted.blend(peaks, _FIRST_GUESS)
         claims = joint.log_density_and_claims(joint.bend.straightened(guides[:_CONSULTED]))[1]
@@ -83,6 +85,7 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
     shares = special.softmax(peaks.log_masses)
     gaussian = np.median(distances(peaks).min(axis=0, initial=np.inf)) < _GAUSSIAN
     # All are kept or none, since a mixture that is short of Gaussians blurs the others too.
-    needed = shares[unreached(peaks)].sum() > NEGLIGIBLE
+    pieces = in_pieces(model, peaks, model.folding.angles, rng)
+    needed = special.softmax(pieces.log_masses)[unreached(pieces)].sum() > NEGLIGIBLE
     peaks = peaks[needed & (np.cumsum(shares) - shares < 1 - NEGLIGIBLE)]
     return Anchors(peaks, model.folding.angles, bool(gaussian))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 lazy from scipy import special
@@ -54,7 +55,7 @@ def thorough_estimate(
     groups, guides = [pool[0::2], pool[1::2]], [pool[0::2], pool[1::2]]
     outliers = [model.parameters(each.points[:_LANDMARKS]) for each in groups]
     rounds: list[list[Half]] = []
-    error = math.inf
+    error, accepted = math.inf, partial(accepted_error, tolerance, model, len(anchors.peaks))
     while True:
         size = round(_FIRST_SIZE * _GROWTH ** len(rounds))
         folded = refolded(model, *groups, *guides)
@@ -83,14 +84,14 @@ def thorough_estimate(
                 [walkers, _drawn(model, sample, chosen), guides[side][old]]
             )
             seen = Walkers.joined([earlier, walkers])
-            if alone := from_draws_alone(sample, seen, accepted_error(tolerance, model)):
+            if alone := from_draws_alone(sample, seen, accepted()):
                 return alone
         rounds.append(halves)
         before, both, (found, error, replicates) = error, Walkers.joined(groups), pooled(rounds)
         require_resolution(model, both.points, rng)
         model.caller.best_so_far = found + model.folding.log_labellings
         lucky = _LARGE < error < before / _STEEPEST
-        if error <= accepted_error(tolerance, model) and not lucky:
+        if error <= accepted() and not lucky:
             weights = even(len(both))
             return Estimate(found, error, replicates, both.points, weights, both.log_likelihoods)
 
@@ -151,5 +152,5 @@ def _fitted(
     weights = special.softmax(np.minimum(_FLATTEN * falls, _MOST_EMPHASIS))
     bend = STRAIGHT if anchors.fit_the_walkers else fit_bend(chosen.points, weights, RELATED)
     fitted = fit_mixture(chosen.points, weights, _MOST_COMPONENTS, RELATED, bend)
-    fitted = anchors.added_to(fitted, model, chosen.points)
+    fitted = anchors.added_to(fitted, model, chosen.points, rng)
     return fitted.blend(gaussians_at(model, model.coordinates(landmarks)), _LANDMARK_SHARE)

@@ -9,8 +9,8 @@ lazy from scipy import optimize, special
 from ockham_lib.inputs import Array
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.importance.weights import effective_size, thin
+from ockham_lib.nonlinear.search.refolding import tightest
 from ockham_lib.nonlinear.search.survey import Survey
-from ockham_lib.nonlinear.search.symmetry import tightest
 from ockham_lib.nonlinear.thorough.harmonics import higher_harmonics
 from ockham_lib.nonlinear.thorough.moves import Walkers, guide, sweep
 
