@@ -25,6 +25,7 @@ class Model:
         self.folding = Folding()  # Outside its one labelling, the likelihood is taken as zero.
         self.excluded = 0.0  # The share of the prior that has no likelihood.
         self.coarse = False  # Whether the likelihood has only single precision.
+        self.stepped = np.zeros(prior.m, bool)  # Parameters in which it has only steps.
         self._best_likelihood = self._best_posterior = -np.inf
         self._best_point, self._overflows = np.empty(0), Overflows(caller, prior)
 
@@ -50,6 +51,11 @@ class Model:
         heights = self.likelihood_height(lines.reshape(-1, self.prior.m)).reshape(len(best), -1)
         roughness = np.abs(np.diff(heights, 4)).max(axis=1) / np.abs(heights[:, 0])
         self.coarse = bool(1e-8 < np.median(roughness) < 1e-4)
+        nudged = best[:, None] + np.diag(1e-6 * self.prior.spread)
+        same = (
+            self.likelihood_height(np.concatenate(nudged)).reshape(len(best), -1) == heights[:, :1]
+        )
+        self.stepped = (same.mean(axis=0) > 0.5) & (not self.coarse)
 
     def parameters(self, u: Array) -> Array:
         """Return the reader's own parameters, at points in the folded coordinates."""

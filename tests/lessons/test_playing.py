@@ -98,7 +98,7 @@ def test_the_words_follow_too(number, settings, words):
 
 @pytest.mark.parametrize("number", [*map(LESSONS.index, PLAYABLE)])
 def test_cells_can_be_rerun_in_any_order(number):
-    namespace, _ = run_all(LESSONS[number])
+    namespace = as_published(number)[0]
     cells = list(zip(code_cells(LESSONS[number]), as_published(number)[2], strict=True))
     for cell, expected in [*reversed(cells), *random.Random(0).sample(cells, len(cells))]:
         assert text_of(run(cell.source, namespace)) == expected

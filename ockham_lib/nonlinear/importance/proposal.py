@@ -11,7 +11,7 @@ from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
 from ockham_lib.nonlinear.importance.mixture import Mixture, rough_exp_in_place
 from ockham_lib.nonlinear.importance.weights import even
-from ockham_lib.nonlinear.search.climb import local_axes
+from ockham_lib.nonlinear.search.climb import Summits, local_axes
 
 N_SETS = 16
 # Most draws come from the mixture's Gaussians. Cauchy haloes around them cover what they miss,
@@ -106,7 +106,12 @@ def _root_to_power(base: Array, power: int) -> Array:
     return result
 
 
+def gaussians_on(peaks: Summits) -> Mixture:
+    """Return a Gaussian on each peak, with the share of the mass that its curvature promises."""
+    return Mixture(special.softmax(peaks.log_masses), peaks.points, peaks.axes)
+
+
 def gaussians_at(model: Model, points: Array) -> Mixture:
     """Return an even mixture that has the posterior's own curvature at each point."""
-    axes = local_axes(model.posterior_height, points, model.prior.spread)
+    points, axes = local_axes(model.posterior_height, points, model.prior.spread, model.stepped)
     return Mixture(even(len(points)), points, axes)

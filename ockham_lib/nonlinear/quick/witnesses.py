@@ -12,8 +12,9 @@ from ockham_lib.model.distributions import LOG_ROOT_2PI
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.accuracy import AIM, SETTLE
 from ockham_lib.nonlinear.importance.mixture import Mixture
+from ockham_lib.nonlinear.importance.proposal import gaussians_on
 from ockham_lib.nonlinear.importance.sample import Sample
-from ockham_lib.nonlinear.importance.weights import even, thin
+from ockham_lib.nonlinear.importance.weights import thin
 from ockham_lib.nonlinear.search.climb import Summits
 
 _KEPT_PER_SAMPLE = 1000
@@ -31,7 +32,7 @@ def measures_each_peak(sample: Sample, peaks: Summits, tolerance: float) -> bool
     """An easy peak can make a sample look even, while the draws aimed at a thin ridge all miss."""
     if len(peaks) == 1:
         return True
-    gaussians = Mixture(even(len(peaks)), peaks.points, peaks.axes)
+    gaussians = gaussians_on(peaks)
     pieces = np.array_split(sample.points, 1 + len(sample) * len(peaks) // _DISTANCES_AT_ONCE)
     nearest = np.concatenate([gaussians.squared_distances(each).argmin(axis=0) for each in pieces])
     found, squares = (np.bincount(nearest, sample.weights**k, len(peaks)) for k in (1, 2))

@@ -8,8 +8,10 @@ lazy from scipy import spatial, stats
 
 from ockham_lib.inputs import Array, Indices
 from ockham_lib.model.likelihood import Model
+from ockham_lib.nonlinear.importance.weights import thin
 from ockham_lib.nonlinear.search.climb import Summits
 from ockham_lib.nonlinear.search.rescanning import Change, chances, changes_by_scan, moved
+from ockham_lib.nonlinear.search.segments import change_points, moved_boundaries
 
 _PILOT = 16  # Redraws of each parameter, to see whether it has any valley.
 # A parameter's sharpness is its prior's width over its peak's. Its redraws go as a power of that
@@ -19,6 +21,7 @@ _KEPT = 0.2  # The share of a parameter's redraws, from the highest down, that a
 # The chances that another parameter is redrawn too, beside one that is tied to the first.
 _ANY_CHANCE, _ANGLE_CHANCE = 0.05, 0.5
 _SWAPS_PER_PARAMETER = 3
+_SHIFTS, _SHIFT_TRIALS = 8, 2048  # Of change points. Each shift is of one kind, chosen by lot.
 _DIP = 0.05  # In log density: the least that counts as a valley.
 
 
@@ -31,6 +34,7 @@ def promising_changes(
     counts = np.minimum(_LEAST_REDRAWS * sharpness**_SHARPER, _MOST_REDRAWS)
     each = effort * _MOST_REDRAWS / max(counts[wavy].sum(), _MOST_REDRAWS)
     changes: list[Change] = [partial(_swapped, model, swaps)] if len(swaps) else []
+    changes += [partial(_shifted, model, rng)] * _SHIFTS * bool(change_points(model))
     changes += changes_by_scan(model, peaks, wavy, rng)
     return changes + [partial(_redrawn, model, j, each * counts[j], rng) for j in wavy]
 
@@ -97,7 +101,17 @@ def _redrawn(
     for k, marginal in enumerate(prior.marginals):
         theta[second == k, k] = marginal.quantile(other[second == k])
     theta[:, j] = prior.marginals[j].quantile(first)
-    trials = moved(model, sources, theta)
+    return _highest(moved(model, sources, theta))
+
+
+def _shifted(model: Model, rng: np.random.Generator, peaks: Summits) -> Summits:
+    """Move change points, and leave it to the climb to refit the levels between them."""
+    sources = peaks[thin(chances(peaks), _SHIFT_TRIALS, rng)]
+    theta = moved_boundaries(model, model.parameters(sources.points), rng)[0]
+    return _highest(moved(model, sources, theta))
+
+
+def _highest(trials: Summits) -> Summits:
     return trials[np.argsort(-trials.heights)[: round(_KEPT * len(trials))]]
 
 

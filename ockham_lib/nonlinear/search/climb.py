@@ -13,6 +13,7 @@ import numpy as np
 
 from ockham_lib.inputs import Array, Truths
 from ockham_lib.nonlinear.records import Records
+from ockham_lib.nonlinear.search.terraces import on_terraces
 
 type Height = Callable[[Array], Array]
 
@@ -78,10 +79,11 @@ def differences(height: Height, points: Array, heights: Array, steps: Array) -> 
 
     A cross term takes one call, and so has an error that changes sign with the steps.
     """
-    k, m = points.shape
+    k, _, m = steps.shape
     i, j = _pairs(m, 1)
     moves = np.concatenate([steps.mT, -steps.mT, steps.mT[:, i] + steps.mT[:, j]], axis=1)
-    rises = height((points[:, None] + moves).reshape(-1, m)).reshape(k, -1) - heights[:, None]
+    trials = (points[:, None] + moves).reshape(-1, points.shape[1])
+    rises = height(trials).reshape(k, -1) - heights[:, None]
     ahead, behind, across = np.split(rises, [m, 2 * m], axis=1)
     curvature = np.empty((k, m, m))
     curvature[:, i, j] = curvature[:, j, i] = ahead[:, i] + ahead[:, j] - across
@@ -90,16 +92,23 @@ def differences(height: Height, points: Array, heights: Array, steps: Array) -> 
 
 
 def climb(
-    height: Height, starts: Array, spread: Array, *, rival: float, gain: float = _ROUGH_GAIN
+    height: Height,
+    starts: Array,
+    spread: Array,
+    *,
+    rival: float,
+    gain: float = _ROUGH_GAIN,
+    stepped: Any = False,
 ) -> Summits:
     """Climb from each start until a step gains less than `gain`.
 
     A climber also stops once it has no prospect of nearing the others, or the height `rival`.
+    Parameters that are `stepped` have no slope to follow, and only hop to a higher step at the end.
     """
     points, heights = starts.copy(), height(starts)
-    steps = _first_steps(len(points), spread)
+    steps = _first_steps(len(points), spread, stepped)
     stalls = np.zeros(len(points))
-    active = np.flatnonzero(heights > -np.inf)
+    active = np.flatnonzero((heights > -np.inf) & (steps.size > 0))
     for iteration in range(400):
         if not len(active):
             break
@@ -122,15 +131,18 @@ def climb(
             prospect = heights[active] + np.maximum(gains, 0) * 1000 / (1 + iteration / 20)
             finished |= prospect < max(rival, heights.max()) - 40
         active = active[~finished]
-    summits = Summits(points, heights, _axes(steps, heights), stalls == 1)
+    points, heights, across = on_terraces(height, points, heights, spread, stepped)
+    summits = Summits(points, heights, np.dstack([_axes(steps, heights), across]), stalls == 1)
     # A climber that meets an infinite spike in the prior has no width to report.
     return summits[np.isfinite(summits.log_masses)]
 
 
-def local_axes(height: Height, points: Array, spread: Array) -> Array:
-    """Return axes of about one standard deviation at each point, from the curvature there."""
-    heights, steps = height(points), _first_steps(len(points), spread)
-    active = np.arange(len(points))
+def local_axes(height: Height, points: Array, spread: Array, stepped: Any) -> tuple[Array, Array]:
+    """Return the points, centred on any steps, and axes of about one standard deviation at each."""
+    points, heights, across = on_terraces(height, points, height(points), spread, stepped)
+    if np.all(stepped):
+        return points, across
+    steps, active = _first_steps(len(points), spread, stepped), np.arange(len(points))
     for probe in range(_MOST_PROBES):
         _, steps[active], settled = _newton(
             height, points[active], heights[active], steps[active], spread
@@ -139,11 +151,12 @@ def local_axes(height: Height, points: Array, spread: Array) -> Array:
         active = active[~settled] if probe > 0 else active
         if not len(active):
             break
-    return _axes(steps, heights)
+    return points, np.dstack([_axes(steps, heights), across])
 
 
-def _first_steps(count: int, spread: Array) -> Array:
-    return np.tile(np.diag(spread * _LONGEST_PROBE / 10), (count, 1, 1))
+def _first_steps(count: int, spread: Array, stepped: Any) -> Array:
+    smooth = ~np.broadcast_to(stepped, len(spread))
+    return np.tile(np.diag(spread * _LONGEST_PROBE / 10)[:, smooth], (count, 1, 1))
 
 
 def _axes(steps: Array, heights: Array) -> Array:

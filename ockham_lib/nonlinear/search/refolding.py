@@ -89,6 +89,8 @@ def in_pieces(model: Model, peaks: Summits, angles: Angles, rng: np.random.Gener
 def folded_summits(model: Model, starts: Array, rival: float) -> Summits:
     """Climb the posterior, across the labelling's edge if need be, and then sort the labels."""
     folding, model.folding = model.folding, replace(model.folding, sets=())
-    ends = climb(model.posterior_height, starts, model.prior.spread, rival=rival)
+    ends = climb(
+        model.posterior_height, starts, model.prior.spread, rival=rival, stepped=model.stepped
+    )
     model.folding = folding
     return carried(model, ends, folding.angles)

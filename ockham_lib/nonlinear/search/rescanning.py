@@ -85,7 +85,9 @@ def _rebuilt(
     for other in others:
         alone = other.placed(alone, model.prior.marginals[other.j].quantile(rng.random(1)))
     own = (each for each in scan.partners if not any(each in other.partners for other in others))
-    features = replace(scan, partners=tuple(own)).tops(alone, _FEATURES * len(scans), rng)
+    features = replace(scan, partners=tuple(own) or scan.partners).tops(
+        alone, _FEATURES * len(scans), rng
+    )
     gaps = np.abs(model.coordinates(features)[:, None] - peaks.points) / peaks.widths
     features = features[np.sum(gaps[..., scan.j] < _ELSEWHERE, 1) < math.factorial(len(others))]
     order, limit = rng.permutation(len(others)), model.caller.n_calls + _MOST_CALLS / len(scans)

@@ -11,6 +11,7 @@ from ockham_lib.model.folding import Angles
 from ockham_lib.model.likelihood import Model
 from ockham_lib.nonlinear.importance.cells import fit_mixture
 from ockham_lib.nonlinear.importance.mixture import Mixture
+from ockham_lib.nonlinear.importance.proposal import gaussians_on
 from ockham_lib.nonlinear.importance.weights import even
 from ockham_lib.nonlinear.search.climb import Summits
 from ockham_lib.nonlinear.search.neighbours import MOST_PEAKS, NEGLIGIBLE, with_neighbours
@@ -19,6 +20,7 @@ from ockham_lib.nonlinear.search.survey import distinct
 from ockham_lib.nonlinear.thorough.moves import RELATED, Walkers
 
 _CLIMBS = 4  # From walkers, in case the survey's climbs found nothing as high.
+_ODD_CLIMBS = 4  # From the walkers that their own mixture explains least.
 _CONSULTED, _COMPONENTS = 3000, 24  # Walkers, and the Gaussians fitted to them.
 _UNREACHED = 5.0  # In log weight, above the typical walker's.
 # Squared distances from a peak, per parameter. A peak with no walker within the first is deserted.
@@ -45,8 +47,7 @@ class Anchors:
         """Give the anchors the share of a joint mixture that they claim of these points."""
         if not len(self.peaks):
             return fitted
-        moved = in_pieces(model, self.peaks, self.angles, rng)
-        peaks = Mixture(special.softmax(moved.log_masses), moved.points, moved.axes)
+        peaks = gaussians_on(in_pieces(model, self.peaks, self.angles, rng))
         joint = fitted.blend(peaks, _FIRST_GUESS)
         claims = joint.log_density_and_claims(joint.bend.straightened(guides[:_CONSULTED]))[1]
         share = claims[len(fitted.shares) :].sum(axis=0).mean()
@@ -58,7 +59,8 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
     walkers = pool[rng.permutation(len(pool))[:_CONSULTED]]
     mixture = fit_mixture(walkers.points, even(len(walkers)), _COMPONENTS, RELATED)
     heights = walkers.log_likelihoods + walkers.log_priors
-    typical = np.median(heights - mixture.log_density_and_claims(walkers.points)[0])
+    oddness = heights - mixture.log_density_and_claims(walkers.points)[0]
+    typical, oddest = np.median(oddness), np.argsort(-oddness)[:_ODD_CLIMBS]
 
     def unreached(peaks: Summits) -> Truths:
         log_weights = peaks.heights - mixture.log_density_and_claims(peaks.points)[0]
@@ -66,13 +68,12 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
 
     def distances(peaks: Summits) -> Array:
         """Return each walker's (columns) squared distance from each peak, per parameter."""
-        gaussians = Mixture(even(len(peaks)), peaks.points, peaks.axes)
-        return gaussians.squared_distances(walkers.points[:_COMPARED]) / model.prior.m
+        return gaussians_on(peaks).squared_distances(walkers.points[:_COMPARED]) / model.prior.m
 
     def deserted(peaks: Summits) -> Truths:
         return unreached(peaks) & (distances(peaks).min(axis=1) > _NEAR)
 
-    starts = np.vstack([walkers.points[:_CLIMBS], model.coordinates(known)])
+    starts = np.vstack([walkers.points[:_CLIMBS], walkers.points[oddest], model.coordinates(known)])
     tops = distinct(folded_summits(model, starts, rival=heights.max()))
     # Walkers that have met more than one peak on a rugged surface have seldom met them all.
     doubt = special.softmax(tops.log_masses)[1:].sum()

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from ockham_lib.inputs import Array, Indices
-from ockham_lib.model.folding import Components, Folding
 from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
 from ockham_lib.nonlinear.importance.cells import fit_mixture
 from ockham_lib.nonlinear.importance.mixture import Mixture
 from ockham_lib.nonlinear.importance.weights import even
 from ockham_lib.nonlinear.records import Records
+from ockham_lib.nonlinear.search.segments import change_points, moved_boundaries
 
 RELATED = 6  # Walkers share ancestors, so in a fit about this many count as one.
 _GUIDE_COMPONENTS = 8
@@ -54,8 +54,8 @@ def sweep(
     states, guided = [], 0.0
     sized = any(parts.size is not None for parts in model.folding.sets)
     step = _share_out if sized and rng.integers(2) else _difference
-    if segmented(model.prior):
-        walkers = _metropolis(model, walkers, _move_a_boundary, mixture, power, rng)[0]
+    if change_points(model):
+        walkers = _metropolis(model, walkers, _move_boundaries, mixture, power, rng)[0]
     for move in (_jump, _along_the_mixture, step, _along_the_mixture):
         for _ in range(1 + int(_REPEATS * power) * (move is _share_out)):
             walkers, moved = _metropolis(model, walkers, move, mixture, power, rng)
@@ -75,7 +75,7 @@ def _metropolis(
     tried = np.flatnonzero(luck > -np.inf)
     before, trial = old[tried], Walkers.at(model, points[tried])
     gain = power * (trial.log_likelihoods - before.log_likelihoods) + luck[tried]
-    if move not in (_jump, _share_out, _move_a_boundary):  # They allow for the prior themselves.
+    if move not in (_jump, _share_out, _move_boundaries):  # They allow for the prior themselves.
         gain += trial.log_priors - before.log_priors
     moved = (gain > 0) & (np.minimum(trial.log_priors, before.log_priors) > -np.inf)
     rows = np.arange(len(old))
@@ -99,24 +99,11 @@ def _jump(
     return _proposed(model, old, new, np.zeros_like(redrawn), np.zeros(count))
 
 
-def _move_a_boundary(
+def _move_boundaries(
     model: Model, walkers: Walkers, _: Mixture, rng: np.random.Generator
 ) -> tuple[Array, Array]:
-    """Take out a change point and the level on one side of it, and put new ones in anywhere.
-
-    The levels between must each shift along by one, which no other move does.
-    """
-    choices, count = segmented(model.prior), len(walkers)
-    boundaries, levels = choices[rng.integers(len(choices))]
-    side = rng.integers(2)
-    parts = Components(np.c_[boundaries, levels[side : side + len(boundaries)]])
-    old = model.parameters(walkers.points)
-    new, redrawn = old.copy(), parts.indices[rng.integers(len(boundaries), size=count)]
-    fresh = model.prior.quantiles(rng.random(old.shape))
-    np.put_along_axis(new, redrawn, np.take_along_axis(fresh, redrawn, 1), 1)
-    # The move can be undone only from boundaries that are in order.
-    in_order = Folding((parts,)).in_order(old)
-    return model.coordinates(parts.sorted(new)), np.where(in_order, 0, -np.inf)
+    new, log_ratio = moved_boundaries(model, model.parameters(walkers.points), rng)
+    return model.coordinates(new), log_ratio
 
 
 def _share_out(
@@ -148,16 +135,6 @@ def _share_out(
     same = (_most_alike(prior, new, indices) == pairs).all(axis=0)
     log_jacobian = (indices.shape[1] - 1) * np.log(stretch[:, 0])
     return _proposed(model, old, new, moved, np.where(same, log_jacobian, -np.inf))
-
-
-def segmented(prior: Prior) -> list[tuple[Indices, Indices]]:
-    """Return what may be several change points, and beside them columns of one level more."""
-    groups = [np.flatnonzero(np.equal(prior.kinds, kind)) for kind in sorted(set(prior.kinds))]
-    return [
-        (group, np.transpose(levels))
-        for group in groups
-        if len(group) > 1 and (levels := [each for each in groups if len(each) == len(group) + 1])
-    ]
 
 
 def _most_alike(prior: Prior, theta: Array, indices: Indices) -> Indices:
