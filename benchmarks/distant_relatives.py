@@ -1,7 +1,6 @@
 """Families of peaks that differ in many parameters at once. Each truth is a sum over a grid."""
 
 import itertools
-import math
 
 import numpy as np
 from scipy import special, stats
@@ -73,6 +72,31 @@ def aliased_tones(sd=6):
     return under(summed(tone, 3, y, 1), prior, truth)
 
 
+def tone_with_outliers(sd=30):
+    """Under Student's t, log L is no parabola in the amplitudes that each alias needs."""
+    rng = np.random.default_rng(130)
+    t = rng.choice(3000, 50, replace=False) - 1500 + rng.normal(0, 0.0003, 50)
+
+    def tone(f, a, b):
+        return a * np.sin(TURN * f * t) + b * np.cos(TURN * f * t)
+
+    y = tone(0.21, 24, 18) + rng.standard_t(4, 50)
+
+    def log_likelihood(p):
+        return (np.log(3 / 8) - 2.5 * np.log1p((y - tone(*p.T[..., None])) ** 2 / 4)).sum(axis=1)
+
+    def truth():
+        totals = []
+        for f, a in (0.21, 24), (0.79, -24), (1.21, 24), (1.79, -24):
+            axes = near([f], 1e-5, 4), near([a], 2, 4), near([18], 2, 4)
+            p, lengths = (np.array([*itertools.product(*each)]) for each in zip(*axes, strict=True))
+            log_priors = log_normal(p[:, 1:], sd) - np.log(2) + lengths.sum(axis=1)
+            totals.append(special.logsumexp(log_likelihood(p) + log_priors))
+        return special.logsumexp(totals)
+
+    return under(log_likelihood, [stats.uniform(0, 2), *[stats.norm(0, sd)] * 2], truth)
+
+
 def lines_by_offset(sd=15):
     """Two lines are measured from a third, which can be any of them."""
     x, lines = np.linspace(0, 100, 160), {35: 20, 47: 12, 62: 7}
@@ -97,10 +121,17 @@ def lines_by_offset(sd=15):
     return under(log_likelihood, prior, truth)
 
 
-def change_points(count=4, years=80, mean=5):
-    """Counts whose rate changes three times. A fourth change can lie in any of the segments."""
-    rates = np.repeat([3, 12, 4, 1], [19, 6, 34, years - 59])
-    y = np.random.default_rng(10).poisson(rates)
+def bursts(starts, years=200):
+    """Return counts that are quiet, but for equally strong bursts of four years."""
+    rng = np.random.default_rng(120)
+    y, burst = rng.poisson(3, years), rng.poisson(25, 4)
+    y[np.add.outer(starts, np.arange(4))] = burst
+    return y
+
+
+def change_points(y, count, mean):
+    """Counts whose rate changes `count` times, which may be more than they need, or fewer."""
+    years = len(y)
     totals, constant = np.r_[0, y.cumsum()], -special.gammaln(y + 1).sum()
 
     def segments(changes):
@@ -112,24 +143,33 @@ def change_points(count=4, years=80, mean=5):
         return constant + (events * np.log(p[:, count:]) - lengths * p[:, count:]).sum(axis=1)
 
     def truth():
-        changes = np.array([*itertools.combinations_with_replacement(range(years), count)])
-        events, lengths = segments(changes)
-        each = special.gammaln(events + 1) - (events + 1) * np.log(lengths + 1 / mean)
-        # Changes in the same year have fewer orders.
-        repeats = np.prod(
-            [(changes[:, : k + 1] == changes[:, [k]]).sum(1) for k in range(count)], 0
+        # The rates integrate out. The changes are summed from the left, a year at a time, and
+        # k of them in one year have 1 / k! of the room.
+        ends = np.arange(years + 1)
+        events, lengths = np.abs(totals - totals[:, None]), np.abs(ends - ends[:, None])
+        each = (
+            special.gammaln(events + 1) - (events + 1) * np.log(lengths + 1 / mean) - np.log(mean)
         )
-        log_shares = np.log(math.factorial(count) / repeats / years**count / mean ** (count + 1))
-        return constant + special.logsumexp(each.sum(axis=1) + log_shares)
+        later = np.where(ends[:, None] < ends, each, -np.inf)[:-1, :-1]
+        arrivals, sums = [each[0, :-1]], None
+        for used in range(1, count + 1):
+            ways = [arrivals[used - k] - special.gammaln(k + 1) for k in range(1, used + 1)]
+            sums = special.logsumexp(ways, axis=0)
+            arrivals.append(special.logsumexp(sums[:, None] + later, axis=0))
+        log_room = special.gammaln(count + 1) - count * np.log(years)
+        return constant + log_room + special.logsumexp(sums + each[:-1, -1])
 
     prior = [stats.uniform(0, years)] * count + [stats.expon(0, mean)] * (count + 1)
     return under(log_likelihood, prior, truth)
 
 
+THREE_CHANGES = np.random.default_rng(10).poisson(np.repeat([3, 12, 4, 1], [19, 6, 34, 21]))
 DISTANT_RELATIVES = {
     "a variable star": variable_star(phases=False),
     "a variable star, by phase": variable_star(phases=True),
     "3 aliased tones": aliased_tones(),
     "lines by offset": lines_by_offset(),
-    "4 change points for 3": change_points(),
+    "4 change points for 3": change_points(THREE_CHANGES, 4, mean=5),
+    "2 bursts of 3": change_points(bursts([30, 100, 165]), 4, mean=10),
+    "a tone with outliers, over years": tone_with_outliers(),
 }

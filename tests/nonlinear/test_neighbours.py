@@ -32,7 +32,7 @@ from tests.nonlinear.test_thorough import WIDE, model_of
         ("transits across a gap", 1),
         ("6 signs", 0),
         ("a variable star", 1),
-        ("lines by offset", 1),
+        ("a tone with outliers, over years", 0),
     ],
 )
 def test_every_peak_of_a_family_is_counted(name, seed):
@@ -104,6 +104,34 @@ def test_one_alias_of_a_star_with_harmonics_leads_to_the_others(phases):
         model.folding = Folding(angles=find_angles(model, start[None]))
     frequencies = 1 / relatives(model, start)[:, 0]
     assert {1.75, 2.75} <= set(frequencies.round(2))
+
+
+def test_any_of_three_lines_can_be_the_one_that_the_others_are_measured_from():
+    problem = DISTANT_RELATIVES["lines by offset"]
+    model = model_of(problem.log_likelihood, problem.prior)
+    model.folding = Folding((Components(np.array([[2, 3], [4, 5]])),))
+    assert sorted(relatives(model, [35, 20, 12, 12, 27, 7])[:, 0].round()) == [35, 47, 62]
+
+
+def test_the_best_two_of_three_bursts_are_found():
+    problem = DISTANT_RELATIVES["2 bursts of 3"]
+    result = ok.evidence(problem.log_likelihood, problem.prior, vectorized=True)
+    assert result.log_evidence == pytest.approx(problem.truth(), abs=0.04)
+
+
+def test_a_peak_made_of_steps_is_as_wide_as_its_top_step():
+    def log_likelihood(p):
+        return log_normal(np.c_[np.floor(p[:, 0]) - 40, p[:, 1] - 1], 0.1)
+
+    model = model_of(log_likelihood, [stats.uniform(0, 100), WIDE])
+    with model.running():
+        u = model.coordinates(np.array([[42.7, 0], [13.2, 2], [77.7, -1]]))
+        model.examine(u, model.likelihood_height(u))
+        top = folded_summits(model, model.coordinates(np.array([[41.1, 0]])), rival=-np.inf)
+    assert model.stepped.tolist() == [True, False]
+    centre, beside = model.parameters(top.points + [[0], [1]] * top.widths)
+    assert centre == pytest.approx([40.5, 1], abs=0.2)
+    assert beside - centre == pytest.approx([0.4, 0.1], rel=0.45)
 
 
 def test_a_peak_that_the_edge_of_the_labelling_cuts_is_kept_in_two_pieces():

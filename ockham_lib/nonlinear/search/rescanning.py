@@ -83,7 +83,7 @@ def _rebuilt(
     source = thin(chances(peaks), 1, rng)
     alone, trials = model.parameters(peaks.points[source]), []
     for other in others:
-        alone = other.placed(alone, model.prior.marginals[other.j].quantile(rng.random(1)))
+        alone = other.sent_away(alone, rng)
     own = (each for each in scan.partners if not any(each in other.partners for other in others))
     features = replace(scan, partners=tuple(own) or scan.partners).tops(
         alone, _FEATURES * len(scans), rng

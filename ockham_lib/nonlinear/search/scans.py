@@ -26,6 +26,7 @@ _STEPS_PER_SLOPE, _FEWEST_STEPS, _MOST_STEPS = 10, 32, 2**13
 _MOST_CALLS = 2**17  # For scanning every parameter once.
 # A top rises above a scan's median by this much in log L, and by this share of the highest's rise.
 _LEAST_RISE, _LEAST_SHARE = 3.0, 0.03
+_TRIES = 8  # At sending a part away.
 _CLOSER = np.linspace(-0.75, 0.75, 7)  # In steps, about each top, before the tops are ranked.
 
 
@@ -117,6 +118,12 @@ class Scan:
             best = partner.best(theta)[0]
             theta[:, partner.k] = np.where(np.isfinite(best), best, theta[:, partner.k])
         return theta
+
+    def sent_away(self, theta: Array, rng: np.random.Generator) -> Array:
+        """Put one row's part where its amplitudes fade most. Beyond the data they would not."""
+        rows = self._at(theta, self.steps * rng.random(_TRIES))[0]
+        amplitudes = [each.k for each in self.partners if isinstance(each, Amplitude)]
+        return rows[[np.abs(rows / self.model.prior.widths)[:, amplitudes].sum(axis=1).argmin()]]
 
     def tops(self, theta: Array, most: int, rng: np.random.Generator) -> Array:
         """Scan from one row, and return the rows where log L stands out, best first."""

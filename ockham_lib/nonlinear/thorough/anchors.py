@@ -26,6 +26,7 @@ _UNREACHED = 5.0  # In log weight, above the typical walker's.
 # Squared distances from a peak, per parameter. A peak with no walker within the first is deserted.
 # If most walkers are within the second of one, the peaks' Gaussians fit them.
 _NEAR, _GAUSSIAN = 4.0, 1.5
+_SEPARATE = 4.0  # A shallower dip in log density parts only two steps of one peak.
 _COMPARED = 500  # Walkers.
 _FIRST_GUESS, _LEAST_SHARE, _MOST_SHARE = 0.3, 0.1, 0.9  # For the anchors, of a joint mixture.
 
@@ -76,7 +77,8 @@ def find_anchors(model: Model, pool: Walkers, known: Array, rng: np.random.Gener
     starts = np.vstack([walkers.points[:_CLIMBS], walkers.points[oddest], model.coordinates(known)])
     tops = distinct(folded_summits(model, starts, rival=heights.max()))
     # Walkers that have met more than one peak on a rugged surface have seldom met them all.
-    doubt = special.softmax(tops.log_masses)[1:].sum()
+    dips = tops.heights - model.posterior_height((tops.points + tops.points[:1]) / 2)
+    doubt = special.softmax(tops.log_masses)[dips > _SEPARATE].sum()
     peaks = with_neighbours(model, tops, deserted, rng, doubt)
     if peaks is None:
         raise ConvergenceError(
