@@ -14,6 +14,7 @@ from ockham_lib.model.prior import Prior
 
 _STANDS_FOR_ZERO = -1e100  # People write -1e300 where they mean minus infinity.
 _WEIGHTLESS = 60.0
+_FAR_MOVES = 16
 GRAINY = 0.02  # The most that rounding the parameters may move log L.
 
 
@@ -51,11 +52,20 @@ class Model:
         heights = self.likelihood_height(lines.reshape(-1, self.prior.m)).reshape(len(best), -1)
         roughness = np.abs(np.diff(heights, 4)).max(axis=1) / np.abs(heights[:, 0])
         self.coarse = bool(1e-8 < np.median(roughness) < 1e-4)
-        nudged = best[:, None] + np.diag(1e-6 * self.prior.spread)
-        same = (
-            self.likelihood_height(np.concatenate(nudged)).reshape(len(best), -1) == heights[:, :1]
-        )
-        self.stepped = (same.mean(axis=0) > 0.5) & (not self.coarse)
+        if not self.coarse:
+            self.stepped = np.array(
+                [self._has_steps(j, best, heights[:, 0], u) for j in range(self.prior.m)]
+            )
+
+    def _has_steps(self, j: int, best: Array, heights: Array, draws: Array) -> bool:
+        """Tell whether a nudge leaves log L as it was, though it takes other finite values."""
+        moved = best.copy()
+        moved[:, j] += 1e-6 * self.prior.spread[j]
+        if np.mean(self.likelihood_height(moved) == heights) < 0.5:
+            return False
+        moved = best[:1].repeat(len(draws[:_FAR_MOVES]), axis=0)
+        moved[:, j] = draws[:_FAR_MOVES, j]
+        return bool(np.isfinite(np.setdiff1d(self.likelihood_height(moved), heights[0])).any())
 
     def parameters(self, u: Array) -> Array:
         """Return the reader's own parameters, at points in the folded coordinates."""

@@ -117,6 +117,12 @@ def test_the_best_two_of_three_bursts_are_found():
     problem = DISTANT_RELATIVES["2 bursts of 3"]
     result = ok.evidence(problem.log_likelihood, problem.prior, vectorized=True)
     assert result.log_evidence == pytest.approx(problem.truth(), abs=0.04)
+    assert np.median(result.sample(500, seed=0), axis=0)[:4].astype(int).tolist() == [
+        30,
+        34,
+        100,
+        104,
+    ]
 
 
 def test_a_peak_made_of_steps_is_as_wide_as_its_top_step():
@@ -132,6 +138,14 @@ def test_a_peak_made_of_steps_is_as_wide_as_its_top_step():
     centre, beside = model.parameters(top.points + [[0], [1]] * top.widths)
     assert centre == pytest.approx([40.5, 1], abs=0.2)
     assert beside - centre == pytest.approx([0.4, 0.1], rel=0.45)
+
+
+def test_a_flat_region_with_a_wall_has_no_steps():
+    model = model_of(lambda p: np.where(p[:, 0] < p[:, 1], 0, -np.inf), [WIDE] * 2)
+    with model.running():
+        u = np.random.default_rng(0).normal(size=(30, 2))
+        model.examine(u, model.likelihood_height(u))
+    assert not model.stepped.any()
 
 
 def test_a_peak_that_the_edge_of_the_labelling_cuts_is_kept_in_two_pieces():

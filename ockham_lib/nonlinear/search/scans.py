@@ -22,7 +22,7 @@ _AMPLITUDE_FOLLOWS, _PHASE_FOLLOWS = 1e-6, 0.4
 _INSIDE = 1e-3  # The quantile of its prior at which an amplitude is stopped.
 _SPAN = 2.0  # Of an amplitude's trial values, beside the largest of its kind at the peak.
 _ASTRAY = np.array([0.13, 0.37, 0.61, 0.89])  # Quantiles of the prior that are on no peak.
-_STEPS_PER_SLOPE, _FEWEST_STEPS, _MOST_STEPS = 10, 32, 2**13
+_STEPS_PER_SLOPE, _FEWEST_STEPS, _MOST_STEPS = 10, 32, 2**12
 _MOST_CALLS = 2**17  # For scanning every parameter once.
 # A top rises above a scan's median by this much in log L, and by this share of the highest's rise.
 _LEAST_RISE, _LEAST_SHARE = 3.0, 0.03

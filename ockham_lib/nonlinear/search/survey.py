@@ -101,6 +101,10 @@ def find_peaks(
         )
         if not len(chosen):
             break
+    if model.stepped.sum() > 1:  # Slopes that cross steps lead uphill, but give no width.
+        peaks = distinct(
+            climb(height, peaks.points, prior.spread, rival=-np.inf, stepped=model.stepped)
+        )
     trials = np.vstack([best, prior.to_theta(peaks.points[:TRIAL_POINTS])])
     return Survey(prior.to_theta(u), values, peaks, levels, angles, trials)
 
