@@ -35,7 +35,7 @@ def promising_changes(
     each = effort * _MOST_REDRAWS / max(counts[wavy].sum(), _MOST_REDRAWS)
     changes: list[Change] = [partial(_swapped, model, swaps)] if len(swaps) else []
     changes += [partial(_shifted, model, rng)] * _SHIFTS * bool(change_points(model))
-    changes += changes_by_scan(model, peaks, wavy, rng)
+    changes += changes_by_scan(model, peaks, wavy, effort, rng)
     return changes + [partial(_redrawn, model, j, each * counts[j], rng) for j in wavy]
 
 

@@ -25,14 +25,17 @@ _ELSEWHERE = 20  # In widths of the peak.
 
 
 def changes_by_scan(
-    model: Model, peaks: Summits, wavy: Indices, rng: np.random.Generator
+    model: Model, peaks: Summits, wavy: Indices, effort: float, rng: np.random.Generator
 ) -> list[Change]:
     """Return changes for those of the `wavy` parameters that say sharply where a part is."""
     sharp = wavy[model.prior.spread[wavy] > _PLACE * peaks.widths[0, wavy]]
     if not len(places := np.setdiff1d(sharp, model.folding.angles.indices)):
         return []
     scans = scans_of(model, peaks[:1], places)
-    changes = _replacements(model, [scan for scan in scans if scan.partners], peaks, rng)
+    finer = [
+        replace(each, steps=round(each.steps * effort**0.5)) for each in scans if each.partners
+    ]
+    changes = _replacements(model, finer, peaks, rng)
     labelled = {j for parts in model.folding.sets for j in parts.indices.flat}
     unlike = [scan for scan in scans if scan.j not in labelled] if len(scans) > 1 else []
     return changes + [partial(_rebuilt, model, scan, scans, rng) for scan in unlike]

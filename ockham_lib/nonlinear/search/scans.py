@@ -27,6 +27,7 @@ _MOST_CALLS = 2**17  # For scanning every parameter once.
 # A top rises above a scan's median by this much in log L, and by this share of the highest's rise.
 _LEAST_RISE, _LEAST_SHARE = 3.0, 0.03
 _TRIES = 8  # At sending a part away.
+_SHORTLIST = 4  # Times the tops that are wanted, since a step can miss the very top.
 _CLOSER = np.linspace(-0.75, 0.75, 7)  # In steps, about each top, before the tops are ranked.
 
 
@@ -132,7 +133,7 @@ class Scan:
         rises = np.pad(np.nan_to_num(heights - np.median(heights)), 1)
         stands_out = rises[1:-1] > max(_LEAST_RISE, _LEAST_SHARE * rises.max())
         tops = np.flatnonzero(stands_out & (rises[1:-1] > rises[:-2]) & (rises[1:-1] >= rises[2:]))
-        tops = tops[np.argsort(-heights[tops])[: 2 * most]]
+        tops = tops[np.argsort(-heights[tops])[: _SHORTLIST * most]]
         rows, heights = self._at(theta, (steps[tops, None] + _CLOSER).ravel() % self.steps)
         best = heights.reshape(-1, len(_CLOSER)).argmax(axis=1) + len(_CLOSER) * np.arange(
             len(tops)
