@@ -140,6 +140,15 @@ def test_a_peak_made_of_steps_is_as_wide_as_its_top_step():
     assert beside - centre == pytest.approx([0.4, 0.1], rel=0.45)
 
 
+@pytest.mark.parametrize("m", [1, 2])
+def test_a_likelihood_that_is_all_steps(m):
+    def log_likelihood(p):
+        return log_normal(np.floor(p) - [7, 30][:m], 1.5)
+
+    result = ok.evidence(log_likelihood, [stats.uniform(0, 40)] * m, vectorized=True)
+    assert result.log_evidence == pytest.approx(-m * np.log(40), abs=0.01)
+
+
 def test_a_flat_region_with_a_wall_has_no_steps():
     model = model_of(lambda p: np.where(p[:, 0] < p[:, 1], 0, -np.inf), [WIDE] * 2)
     with model.running():

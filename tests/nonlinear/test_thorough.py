@@ -11,7 +11,7 @@ from ockham_lib.model.calls import Caller
 from ockham_lib.model.folding import Angles, Components, Folding
 from ockham_lib.model.likelihood import Model
 from ockham_lib.model.prior import Prior
-from ockham_lib.nonlinear import integrator
+from ockham_lib.nonlinear import audit, integrator
 from ockham_lib.nonlinear.accuracy import accepted_error
 from ockham_lib.nonlinear.importance.bend import STRAIGHT, Bend, Ridge
 from ockham_lib.nonlinear.importance.mixture import Mixture
@@ -304,6 +304,13 @@ def test_a_harmonic_that_is_reached_only_during_the_estimate_is_not_returned(mon
     monkeypatch.setattr(integrator, "_quick", lambda *_: None)
     result = ok.evidence(model.caller.batch.function, DIP_PRIOR, vectorized=True, tolerance=0.05)
     assert not endings and result.posterior_mean[0] == pytest.approx(3.9, abs=0.01)
+
+
+def test_an_estimate_that_fails_every_audit_is_not_returned(monkeypatch):
+    monkeypatch.setattr(audit, "missed_summit", lambda *_: np.array([[0.5]]))
+    with pytest.raises(ok.ConvergenceError, match="keeps finding peaks") as refusal:
+        ok.evidence(lambda p: log_normal(p - 0.5, 0.01), [UNIT], vectorized=True)
+    assert refusal.value.rough_log_evidence == pytest.approx(0, abs=0.01)
 
 
 def test_walkers_that_are_copies_of_one_spread_out_again():

@@ -87,10 +87,9 @@ def _rebuilt(
     alone, trials = model.parameters(peaks.points[source]), []
     for other in others:
         alone = other.sent_away(alone, rng)
-    own = (each for each in scan.partners if not any(each in other.partners for other in others))
-    features = replace(scan, partners=tuple(own) or scan.partners).tops(
-        alone, _FEATURES * len(scans), rng
-    )
+    shared = {each for other in others for each in other.partners}
+    own = tuple(each for each in scan.partners if each not in shared) or scan.partners
+    features = replace(scan, partners=own).tops(alone, _FEATURES * len(scans), rng)
     gaps = np.abs(model.coordinates(features)[:, None] - peaks.points) / peaks.widths
     features = features[np.sum(gaps[..., scan.j] < _ELSEWHERE, 1) < math.factorial(len(others))]
     order, limit = rng.permutation(len(others)), model.caller.n_calls + _MOST_CALLS / len(scans)
