@@ -67,6 +67,11 @@ class Model:
         moved[:, j] = draws[:_FAR_MOVES, j]
         return bool(np.isfinite(np.setdiff1d(self.likelihood_height(moved), heights[0])).any())
 
+    @property
+    def terraced(self) -> bool:
+        """With steps in several parameters, climbs give neither widths nor a count of peaks."""
+        return bool(self.stepped.sum() > 1)
+
     def parameters(self, u: Array) -> Array:
         """Return the reader's own parameters, at points in the folded coordinates."""
         return self.folding.angles.turned_back(self.prior.to_theta(u))

@@ -73,8 +73,7 @@ def integrate(
 def _quick(
     model: Model, survey: Survey, tolerance: float | None, rng: np.random.Generator
 ) -> Estimate | None:
-    # Climbs cannot tell how rugged a surface is if it has steps in several parameters.
-    if survey.rugged or survey.angles.tangled or model.stepped.sum() > 1:
+    if survey.rugged or survey.angles.tangled or model.terraced:
         return None
     sets = find_components(model, survey.trials, partial(lie_apart, survey.peaks))
     # The neck of a funnel ends in false peaks, made of rounding.

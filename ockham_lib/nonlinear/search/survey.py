@@ -101,7 +101,7 @@ def find_peaks(
         )
         if not len(chosen):
             break
-    if model.stepped.sum() > 1:  # Slopes that cross steps lead uphill, but give no width.
+    if model.terraced:  # Slopes that cross steps lead uphill, but give no width.
         peaks = distinct(
             climb(height, peaks.points, prior.spread, rival=-np.inf, stepped=model.stepped)
         )
